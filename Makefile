@@ -1,0 +1,64 @@
+# `make` builds into build/ and installs nothing. `make help` lists the other targets.
+
+VERSION := 0.1.0
+BUILD ?= build
+PYTHON ?= /usr/bin/python3
+CFLAGS ?= -O2 -g
+MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+
+LIBRARY_PACKAGES := libxml-2.0 libpcre2-8 libcrypto json-c yaml-0.1 icu-uc icu-i18n liburiparser \
+                    libpsl libarchive zlib
+ALL_PACKAGES := $(LIBRARY_PACKAGES) libseccomp libevent
+package_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(1)))
+package_libs = $(shell pkg-config --silence-errors --libs $(1))
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-qual -Wundef -Wvla \
+            -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wimplicit-fallthrough
+SOURCE_FLAGS := -std=c17 -I. -I$(BUILD)/generated -D_GNU_SOURCE -DPCRE2_CODE_UNIT_WIDTH=8 \
+                -DMHTSCAN_VERSION='"$(VERSION)"' $(call package_flags,$(ALL_PACKAGES)) \
+                $(if $(PORTABLE),-DMHTSCAN_PORTABLE)
+HARDENING := -fstack-protector-strong -fstack-clash-protection \
+             $(if $(SANITIZE),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
+                               -fno-omit-frame-pointer)
+COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZERS) \
+          -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(SANITIZERS) $(CFLAGS) -Wl,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
+LIBS := $(call package_libs,$(LIBRARY_PACKAGES) libseccomp) -lm $(LDLIBS)
+
+sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+LIBRARY_SOURCES := $(wildcard scanner/*.c) $(call sources,reports rules scanner/base scanner/mime \
+                                                  scanner/content scanner/conformance)
+WORKER_OBJECTS := $(call objects,$(call sources,scanner/worker))
+CLI_OBJECTS := $(call objects,$(call sources,scanner/cli))
+DAEMON_OBJECTS := $(call objects,$(call sources,scanner/daemon))
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
+
+# A fragment adds to GENERATED the files in $(BUILD)/generated that sources include.
+GENERATED :=
+.DEFAULT_GOAL := all
+include $(wildcard rules/*.mk reports/*.mk scanner/*/*.mk)
+
+.PHONY: all clean
+all: $(BUILD)/mhtscan $(if $(DAEMON_OBJECTS),$(BUILD)/mhtscand)
+
+$(BUILD)/%.o: %.c | $(GENERATED)
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(COMPILE) -c $< -o $@
+
+$(BUILD)/mhtscan: $(CLI_OBJECTS) $(WORKER_OBJECTS) $(LIBRARY_OBJECTS)
+	@echo "LD $@"
+	@$(LINK) -pie $^ $(LIBS) -o $@
+
+$(BUILD)/mhtscand: $(DAEMON_OBJECTS) $(WORKER_OBJECTS) $(LIBRARY_OBJECTS)
+	@echo "LD $@"
+	@$(LINK) -pie $^ $(LIBS) $(call package_libs,libevent) -o $@
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+-include $(shell find $(BUILD)/scanner $(BUILD)/rules $(BUILD)/reports $(BUILD)/tests \
+                      -name '*.d' 2>/dev/null)

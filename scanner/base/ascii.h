@@ -1,0 +1,44 @@
+/* ASCII character classes. Unlike <ctype.h>, these do not depend on the locale. */
+#ifndef MHTSCAN_BASE_ASCII_H
+#define MHTSCAN_BASE_ASCII_H
+
+#include <stdbool.h>
+
+static inline bool ascii_is_digit(unsigned c) {
+    return c - '0' < 10;
+}
+
+static inline bool ascii_is_upper(unsigned c) {
+    return c - 'A' < 26;
+}
+
+static inline bool ascii_is_alpha(unsigned c) {
+    return (c | 0x20) - 'a' < 26;
+}
+
+static inline bool ascii_is_alnum(unsigned c) {
+    return ascii_is_alpha(c) || ascii_is_digit(c);
+}
+
+/* Space or tab: WSP in the RFCs. */
+static inline bool ascii_is_wsp(unsigned c) {
+    return c == ' ' || c == '\t';
+}
+
+/* White space as the web platform defines it. */
+static inline bool ascii_is_space(unsigned c) {
+    return c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '\f';
+}
+
+static inline unsigned char ascii_lower(unsigned char c) {
+    return ascii_is_upper(c) ? (unsigned char)(c | 0x20) : c;
+}
+
+/* The value of a hex digit of either case, or -1. */
+static inline int ascii_hex_value(unsigned c) {
+    if (ascii_is_digit(c))
+        return (int)(c - '0');
+    return (c | 0x20) - 'a' < 6 ? (int)((c | 0x20) - 'a' + 10) : -1;
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* A growing run of bytes, or of structs, that its arena frees. After a failure `failed` stays set
+ * and further additions are dropped, so a writer need check only once. */
+#ifndef MHTSCAN_BASE_BUF_H
+#define MHTSCAN_BASE_BUF_H
+
+#include "scanner/base/arena.h"
+
+struct buf {
+    struct arena *arena;
+    unsigned char *ptr;
+    size_t len;
+    size_t capacity;
+    bool failed;
+};
+
+static inline struct buf buf_on(struct arena *arena) {
+    return (struct buf){.arena = arena};
+}
+
+static inline span buf_span(const struct buf *buf) {
+    return buf->ptr ? span_of(buf->ptr, buf->len) : SPAN("");
+}
+
+unsigned char *buf_grow(struct buf *buf, size_t more);
+
+/* Room for `more` bytes after `len`, or NULL. The caller adds what it wrote to `len`. */
+static inline unsigned char *buf_reserve(struct buf *buf, size_t more) {
+    return more < buf->capacity - buf->len ? buf->ptr + buf->len : buf_grow(buf, more);
+}
+
+static inline void buf_add(struct buf *buf, span bytes) {
+    unsigned char *room = bytes.len ? buf_reserve(buf, bytes.len) : NULL;
+    if (room) {
+        memcpy(room, bytes.ptr, bytes.len);
+        buf->len += bytes.len;
+    }
+}
+
+static inline void buf_add_byte(struct buf *buf, unsigned char byte) {
+    unsigned char *room = buf_reserve(buf, 1);
+    if (room) {
+        *room = byte;
+        buf->len++;
+    }
+}
+
+/* As UTF-8. A surrogate or a value past U+10FFFF becomes U+FFFD. */
+void buf_add_code_point(struct buf *buf, uint32_t code_point);
+void buf_add_hex(struct buf *buf, span bytes);
+void buf_printf(struct buf *buf, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Gives the memory back before the arena goes. The buffer can be used again. */
+void buf_free(struct buf *buf);
+
+/* A buffer as an array. BUF_PUSH gives a zeroed item or NULL, and may move the others. */
+void *buf_push(struct buf *buf, size_t size);
+#define BUF_PUSH(buf, type) ((type *)buf_push(buf, sizeof(type)))
+#define BUF_ITEMS(buf, type) ((type *)(void *)(buf)->ptr)
+#define BUF_COUNT(buf, type) ((buf)->len / sizeof(type))
+
+#endif

@@ -1,0 +1,49 @@
+/* How vector kernels are chosen. A kernel has a portable form and, where HAVE_AVX2 is set, a form
+ * marked TARGET_AVX2 that gives the same result; tests compare the two. Short searches use SSE2
+ * inline, which every x86-64 processor has. -DMHTSCAN_PORTABLE leaves out both. */
+#ifndef MHTSCAN_BASE_SIMD_H
+#define MHTSCAN_BASE_SIMD_H
+
+#include "scanner/base/span.h"
+
+#if defined(__x86_64__) && !defined(MHTSCAN_PORTABLE)
+#define HAVE_SSE2 1
+#define HAVE_AVX2 1
+#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#include <emmintrin.h>
+
+static inline bool cpu_has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+}
+#else
+#define HAVE_SSE2 0
+#define HAVE_AVX2 0
+#endif
+
+/* The offset of the first of four bytes at or after `from`, or `s.len`. Repeat a byte to look for
+ * fewer. */
+static inline size_t span_skip_to(span s, size_t from, unsigned char a, unsigned char b,
+                                  unsigned char c, unsigned char d) {
+    size_t at = size_min(from, s.len);
+#if HAVE_SSE2
+    for (; s.len - at >= 16; at += 16) {
+        __m128i block = _mm_loadu_si128((const __m128i *)(const void *)(s.ptr + at));
+        __m128i ab = _mm_or_si128(_mm_cmpeq_epi8(block, _mm_set1_epi8((char)a)),
+                                  _mm_cmpeq_epi8(block, _mm_set1_epi8((char)b)));
+        __m128i cd = _mm_or_si128(_mm_cmpeq_epi8(block, _mm_set1_epi8((char)c)),
+                                  _mm_cmpeq_epi8(block, _mm_set1_epi8((char)d)));
+        unsigned hits = (unsigned)_mm_movemask_epi8(_mm_or_si128(ab, cd));
+        if (hits)
+            return at + (size_t)__builtin_ctz(hits);
+    }
+#endif
+    while (at < s.len && s.ptr[at] != a && s.ptr[at] != b && s.ptr[at] != c && s.ptr[at] != d)
+        at++;
+    return at;
+}
+
+/* The offset of the first byte over 127 at or after `from`, or `s.len`. */
+size_t span_skip_ascii(span s, size_t from);
+size_t span_count_byte(span s, unsigned char byte);
+
+#endif

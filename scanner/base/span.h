@@ -1,0 +1,151 @@
+/* Borrowed bytes with a length. Slicing clamps and reads past the end give zero, so no offset
+ * taken from an input can leave its span. A null `ptr` means absent, as opposed to empty. */
+#ifndef MHTSCAN_BASE_SPAN_H
+#define MHTSCAN_BASE_SPAN_H
+
+#include "scanner/base/ascii.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+    const unsigned char *ptr;
+    size_t len;
+} span;
+
+/* SPAN_INIT is the form for static tables. */
+#define SPAN_INIT(literal)                                                                         \
+    { (const unsigned char *)"" literal, sizeof(literal) - 1 }
+#define SPAN(literal) ((span)SPAN_INIT(literal))
+#define NO_SPAN ((span){NULL, 0})
+#define NO_OFFSET SIZE_MAX
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline size_t size_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t size_max(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+/* Saturating arithmetic: SIZE_MAX is a size that no budget grants. */
+static inline size_t size_add(size_t a, size_t b) {
+    size_t sum;
+    return __builtin_add_overflow(a, b, &sum) ? SIZE_MAX : sum;
+}
+
+static inline size_t size_mul(size_t a, size_t b) {
+    size_t product;
+    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
+static inline span span_of(const void *ptr, size_t len) {
+    return (span){ptr, len};
+}
+
+static inline span span_cstr(const char *text) {
+    return text ? span_of(text, strlen(text)) : NO_SPAN;
+}
+
+static inline span span_sub(span s, size_t offset, size_t len) {
+    offset = size_min(offset, s.len);
+    return (span){offset ? s.ptr + offset : s.ptr, size_min(len, s.len - offset)};
+}
+
+static inline span span_from(span s, size_t offset) {
+    return span_sub(s, offset, SIZE_MAX);
+}
+
+static inline span span_between(span s, size_t start, size_t end) {
+    return span_sub(s, start, end > start ? end - start : 0);
+}
+
+/* Where `inner` starts in `outer`, or NO_OFFSET if it lies elsewhere. */
+static inline size_t span_offset(span outer, span inner) {
+    size_t distance = (uintptr_t)inner.ptr - (uintptr_t)outer.ptr;
+    return distance <= outer.len ? distance : NO_OFFSET;
+}
+
+static inline unsigned char span_at(span s, size_t offset) {
+    return offset < s.len ? s.ptr[offset] : 0;
+}
+
+static inline bool span_eq(span a, span b) {
+    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+
+/* The functions with an `i` ignore ASCII case. */
+static inline bool span_ieq(span a, span b) {
+    if (a.len != b.len)
+        return false;
+    for (size_t i = 0; i < a.len; i++)
+        if (ascii_lower(a.ptr[i]) != ascii_lower(b.ptr[i]))
+            return false;
+    return true;
+}
+
+static inline bool span_starts(span s, span prefix) {
+    return s.len >= prefix.len && span_eq(span_of(s.ptr, prefix.len), prefix);
+}
+
+static inline bool span_istarts(span s, span prefix) {
+    return s.len >= prefix.len && span_ieq(span_of(s.ptr, prefix.len), prefix);
+}
+
+static inline bool span_ends(span s, span suffix) {
+    return s.len >= suffix.len && span_eq(span_from(s, s.len - suffix.len), suffix);
+}
+
+static inline bool span_iends(span s, span suffix) {
+    return s.len >= suffix.len && span_ieq(span_from(s, s.len - suffix.len), suffix);
+}
+
+/* The searches start at `from` and give an offset in `s`, or NO_OFFSET. All are linear. */
+static inline size_t span_find_byte(span s, size_t from, unsigned char byte) {
+    const unsigned char *hit = from < s.len ? memchr(s.ptr + from, byte, s.len - from) : NULL;
+    return hit ? (size_t)(hit - s.ptr) : NO_OFFSET;
+}
+
+size_t span_find(span s, size_t from, span needle);
+/* For short, fixed needles. */
+size_t span_ifind(span s, size_t from, span needle);
+size_t span_rfind_byte(span s, unsigned char byte);
+
+/* Orders like memcmp, the shorter first. */
+int span_compare(span a, span b);
+/* Whether `s` equals, ignoring case, one of `count` spans. */
+bool span_in(span s, const span *set, size_t count);
+/* Without leading and trailing white space. */
+span span_trim(span s);
+/* Returns what comes before the next `separator` and moves `*rest` past it. */
+span span_cut(span *rest, unsigned char separator);
+/* Reads `s`, which must be all digits, as a number that saturates at SIZE_MAX. */
+bool span_to_size(span s, size_t *value);
+
+static inline uint16_t span_le16(span s, size_t offset) {
+    span at = span_from(s, offset);
+    return at.len < 2 ? 0 : (uint16_t)(at.ptr[0] | at.ptr[1] << 8);
+}
+
+static inline uint32_t span_le32(span s, size_t offset) {
+    span at = span_from(s, offset);
+    return at.len < 4 ? 0 : span_le16(at, 0) | (uint32_t)span_le16(at, 2) << 16;
+}
+
+static inline uint64_t span_le64(span s, size_t offset) {
+    span at = span_from(s, offset);
+    return at.len < 8 ? 0 : span_le32(at, 0) | (uint64_t)span_le32(at, 4) << 32;
+}
+
+static inline uint16_t span_be16(span s, size_t offset) {
+    return __builtin_bswap16(span_le16(s, offset));
+}
+
+static inline uint32_t span_be32(span s, size_t offset) {
+    return __builtin_bswap32(span_le32(s, offset));
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* A hash table from spans to pointers. The hash is keyed, so an input cannot choose collisions.
+ * There is no iteration, because its order would differ from run to run. */
+#ifndef MHTSCAN_BASE_TABLE_H
+#define MHTSCAN_BASE_TABLE_H
+
+#include "scanner/base/arena.h"
+
+struct table_entry {
+    span key; /* borrowed; the caller may point it at an equal copy */
+    void *value;
+    uint64_t hash;
+};
+
+struct table {
+    struct arena *arena;
+    struct table_entry *entries;
+    size_t count;
+    size_t capacity;
+};
+
+static inline struct table table_on(struct arena *arena) {
+    return (struct table){.arena = arena};
+}
+
+void *table_get(const struct table *table, span key);
+/* The entry for `key`, made with a NULL value if it is new, or NULL without memory. It is valid
+ * until the next call. */
+struct table_entry *table_put(struct table *table, span key);
+uint64_t table_hash(uint64_t secret, span bytes);
+
+#endif

@@ -1,0 +1,30 @@
+# Tests and linters.
+
+SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g'
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
+PYTEST = MHTSCAN_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q
+export SAMPLES
+
+# An archive, so that each test links only what it uses.
+$(BUILD)/tests/internals.a: $(UNIT_SUPPORT) $(LIBRARY_OBJECTS) $(WORKER_OBJECTS) \
+                            $(filter-out %/main.o,$(DAEMON_OBJECTS))
+	@mkdir -p $(@D) && rm -f $@ && $(AR) rcsT $@ $^
+
+$(UNIT_TESTS): %: %.o $(BUILD)/tests/internals.a
+	@$(LINK) $^ $(LIBS) $(call package_libs,cmocka libevent) -o $@
+
+.PHONY: test test-unit test-e2e test-interop run-unit lint
+test-unit:
+	@$(MAKE) $(SANITIZED) run-unit
+
+run-unit: $(UNIT_TESTS:=.run)
+$(UNIT_TESTS:=.run): %.run: %
+	@$< >$<.log 2>&1 && grep -h -e PASSED -e SKIPPED $<.log | sed 's|$$| $(<F)|' \
+	    || { cat $<.log; exit 1; }
+
+test-e2e: all
+	$(PYTEST) -n auto tests/e2e
+
+test-interop: all
+	$(PYTEST) tests/interop
