@@ -1,0 +1,28 @@
+# Text that many cases share. None of it deviates in either profile.
+
+# The fields that a mail needs.
+mail: |-
+  Date: Mon, 4 Jan 2021 10:00:00 +0000
+  From: ann@example.com
+  Message-ID: <1@example.com>
+  MIME-Version: 1.0
+
+mime: 'MIME-Version: 1.0'
+
+# Each of these is a top header and the empty line after it. The boundary is "b".
+mixed: |
+  {mime}
+  Content-Type: multipart/mixed; boundary=b
+related: |
+  {mime}
+  Content-Type: multipart/related; type="text/html"; boundary=b
+
+html: 'Content-Type: text/html; charset=us-ascii'
+
+# A delimiter line and the first field of a part.
+page: |-
+  --b
+  {html}
+image: |-
+  --b
+  Content-Type: image/gif
