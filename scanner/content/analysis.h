@@ -31,7 +31,15 @@ struct content_reference {
     size_t offset;
 };
 
+/* What analysers work out once for each scan. It starts zeroed and points into the report's arena.
+ */
+struct analysis_memo {
+    struct url_memo *url;
+    struct vocabulary *vocabulary;
+};
+
 struct analysis_host {
+    struct analysis_memo *memo;
     struct part *(*child)(const struct analysis *analysis, const struct child *child);
     void (*reference)(const struct analysis *analysis, const struct content_reference *reference);
     /* The items of a data list in rules/packs, for analysers that need one to see a fact. */

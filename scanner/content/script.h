@@ -13,6 +13,7 @@ struct script {
     enum script_language language;
     span carrier;   /* "element", "handler", "url", "css" or "file" */
     bool automatic; /* runs without a click */
+    bool in_svg;
 };
 
 void script_analyse(const struct analysis *analysis, const struct script *script);

@@ -1,0 +1,25 @@
+/* What a host name or address is: its one canonical spelling and its registrable domain. */
+#ifndef MHTSCAN_CONTENT_URL_HOST_H
+#define MHTSCAN_CONTENT_URL_HOST_H
+
+#include "scanner/content/analysis.h"
+
+enum host_kind { HOST_NONE, HOST_NAME, HOST_SINGLE_LABEL, HOST_IPV4, HOST_IPV6 };
+
+struct host {
+    enum host_kind kind;
+    span name;   /* in lower case and in ASCII; an address in its usual form */
+    span domain; /* registrable, by the Public Suffix List; else the same as `name` */
+    bool listed; /* the name ends in a suffix that the list has */
+    bool private_use, loopback;
+    bool disguised_ip; /* an IPv4 address that is not written as four decimal numbers */
+    bool mixed_script;
+};
+
+/* Reads a host as it is written in a URL. The result lasts for the scan and is never NULL: what no
+ * browser takes for a host has HOST_NONE and empty names. */
+const struct host *host_read(const struct analysis *analysis, span written);
+/* The host of an absolute URL on the web, such as a document's location; else HOST_NONE. */
+const struct host *host_of_url(const struct analysis *analysis, span url);
+
+#endif

@@ -1,0 +1,24 @@
+/* Takes a URL apart as browsers (the WHATWG URL Standard) and Windows do, which is more lenient
+ * than RFC 3986. The pieces borrow from the text. */
+#ifndef MHTSCAN_CONTENT_URL_SPLIT_H
+#define MHTSCAN_CONTENT_URL_SPLIT_H
+
+#include "scanner/base/arena.h"
+
+struct url_parts {
+    span scheme; /* as written; empty for a relative URL, a UNC path or a path with a drive */
+    span user;
+    span host; /* as written, without the port; empty if there is none */
+    span rest; /* path, query and fragment */
+    bool unc;  /* no scheme, and two slashes of which the first leans backwards */
+    bool drive;
+};
+
+/* Without the controls and spaces around it, and the tabs and line breaks inside it. */
+span url_clean(struct arena *arena, span text);
+/* `url` must be clean. */
+struct url_parts url_split(span url);
+/* Whether the scheme is http, https, ftp, ws or wss, in any case. */
+bool url_scheme_is_web(span scheme);
+
+#endif
