@@ -1,0 +1,52 @@
+/* The directory is found as unzip finds it: backwards from the end record, by its size. */
+#include "scanner/content/file/zip_directory.h"
+
+enum {
+    END_SIZE = 22,
+    LONGEST_COMMENT = 0xFFFF,
+    END64_SIZE = 56,
+    LOCATOR_SIZE = 20,
+    ENTRY_SIZE = 46
+};
+
+static struct zip_directory directory_before(span bytes, size_t end) {
+    uint64_t size = span_le32(bytes, end + 12), offset = span_le32(bytes, end + 16);
+    size_t end64 = end - END64_SIZE - LOCATOR_SIZE;
+    if (end64 < end && span_starts(span_from(bytes, end64), SPAN("PK\6\6"))) {
+        size = span_le64(bytes, end64 + 40);
+        offset = span_le64(bytes, end64 + 48);
+        end = end64;
+    }
+    if (size > end || offset > end - size)
+        return (struct zip_directory){0};
+    span entries = span_sub(bytes, end - size, size);
+    if (size && !span_starts(entries, SPAN("PK\1\2")))
+        return (struct zip_directory){0};
+    return (struct zip_directory){entries, end - size - offset};
+}
+
+struct zip_directory zip_directory(span bytes) {
+    size_t lowest = bytes.len - size_min(bytes.len, END_SIZE + LONGEST_COMMENT);
+    span tail = span_from(bytes, lowest);
+    while ((tail.len = span_rfind_byte(tail, '\6')) != NO_OFFSET) {
+        size_t end = lowest + tail.len - 3;
+        if (!span_starts(span_from(bytes, end), SPAN("PK\5\6")) || bytes.len - end < END_SIZE)
+            continue;
+        struct zip_directory directory = directory_before(bytes, end);
+        if (directory.entries.ptr)
+            return directory;
+    }
+    return (struct zip_directory){0};
+}
+
+bool zip_next(struct zip_directory *directory, struct zip_entry *entry) {
+    span record = directory->entries;
+    if (record.len < ENTRY_SIZE || !span_starts(record, SPAN("PK\1\2")))
+        return false;
+    *entry = (struct zip_entry){.name = span_sub(record, ENTRY_SIZE, span_le16(record, 28)),
+                                .offset = size_add(directory->start, span_le32(record, 42)),
+                                .packed_size = span_le32(record, 20)};
+    directory->entries = span_from(record, ENTRY_SIZE + entry->name.len + span_le16(record, 30) +
+                                               span_le16(record, 32));
+    return true;
+}
