@@ -12,6 +12,7 @@ struct rule_sources {
     const char *const *paths; /* packs, or folders of them, beside the built-in ones */
     size_t path_count;
     const char *config; /* the site policy, or NULL */
+    bool documented;    /* also read the prose and tests of the built-in rules, which is slower */
 };
 
 /* NULL, with lines of the form "file:line: cause" in `errors`, unless everything loads. */

@@ -25,6 +25,9 @@ struct document {
     span view;                   /* the charset view, unless it is the usual one */
     span steps;                  /* unwrapping inside the part that led here */
     bool ie_only;                /* inside a conditional comment */
+    /* Differs each time the same part is read again, in another view or as another type. A finding
+     * counts the occurrences of the pass that saw most. */
+    unsigned pass;
 };
 
 /* The first member of every fact. A fact and its spans last only for the call that passes it. */
