@@ -5,8 +5,8 @@
 #include "scanner/base/buf.h"
 #include "scanner/base/region.h"
 
-/* ICU's name for the charset, such as "UTF-8", which is equal for aliases. It also knows the labels
- * that only browsers use. NULL if there is no decoder. */
+/* The preferred name of the charset, such as "UTF-8" or "windows-1252", which is equal for aliases.
+ * It also knows the labels that only browsers use. NULL if there is no decoder. */
 const char *charset_canonical(span name);
 /* Whether the label is a name or alias in the IANA registry. */
 bool charset_registered(span name);
@@ -27,7 +27,8 @@ bool charset_view(struct arena *arena, const char *canonical, const struct regio
 
 /* The labels that content carries. Each gives an absent span or NULL if there is none. */
 const char *charset_from_bom(span bytes, size_t *bom_length);
-span charset_from_meta(span bytes); /* in the first 1,024 bytes, as browsers look for it */
+span charset_from_meta(span bytes);   /* in the first 1,024 bytes, as browsers look for it */
+span charset_from_meta_in(span text); /* however far in */
 span charset_from_xml_declaration(span bytes);
 span charset_from_css_rule(span bytes);
 

@@ -44,6 +44,10 @@ static inline size_t span_skip_to(span s, size_t from, unsigned char a, unsigned
 
 /* The offset of the first byte over 127 at or after `from`, or `s.len`. */
 size_t span_skip_ascii(span s, size_t from);
+/* The first offset at or after `from` that may hold `first` with `last` at `distance` bytes further
+ * on, in either case; or `s.len`. It can give false hits, but skips no true one. */
+size_t span_skip_to_pair(span s, size_t from, unsigned char first, size_t distance,
+                         unsigned char last);
 size_t span_count_byte(span s, unsigned char byte);
 
 #endif

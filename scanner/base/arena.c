@@ -1,0 +1,148 @@
+#include "scanner/base/arena.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Under AddressSanitizer each allocation is a block of its own, so that overruns show. */
+#if defined(__SANITIZE_ADDRESS__)
+#define LARGEST_IN_CHUNK 0
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define LARGEST_IN_CHUNK 0
+#endif
+#endif
+#ifndef LARGEST_IN_CHUNK
+#define LARGEST_IN_CHUNK 2048
+#endif
+
+enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 65536 };
+
+struct arena_block {
+    struct arena_block *next, *previous;
+    size_t size;
+    max_align_t data[];
+};
+
+static struct arena_block *block_of(void *data) {
+    return (struct arena_block *)(void *)((char *)data - offsetof(struct arena_block, data));
+}
+
+void *arena_resize(struct arena *arena, void *block, size_t size) {
+    struct budget *budget = arena->budget;
+    struct arena_block *old = block ? block_of(block) : NULL;
+    size_t available = size_add(budget->memory_left, old ? old->size : 0);
+    size_t total = size_add(size, sizeof *old);
+    if (total > available || total > PTRDIFF_MAX) {
+        budget->out_of_memory = true;
+        return NULL;
+    }
+    struct arena_block *fresh = realloc(old, total);
+    if (!fresh) {
+        budget->allocation_failed = true;
+        return NULL;
+    }
+    if (!block)
+        *fresh = (struct arena_block){.next = arena->blocks};
+    fresh->size = total;
+    *(fresh->previous ? &fresh->previous->next : &arena->blocks) = fresh;
+    if (fresh->next)
+        fresh->next->previous = fresh;
+    budget->memory_left = available - total;
+    return fresh->data;
+}
+
+static void free_block(struct budget *budget, struct arena_block *block) {
+    budget->memory_left = size_add(budget->memory_left, block->size);
+    free(block);
+}
+
+void arena_release(struct arena *arena, void *block) {
+    if (!block)
+        return;
+    struct arena_block *old = block_of(block);
+    *(old->previous ? &old->previous->next : &arena->blocks) = old->next;
+    if (old->next)
+        old->next->previous = old->previous;
+    free_block(arena->budget, old);
+}
+
+void arena_free(struct arena *arena) {
+    for (struct arena_block *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        free_block(arena->budget, block);
+    }
+    *arena = arena_on(arena->budget);
+}
+
+unsigned char *arena_bytes(struct arena *arena, size_t size) {
+    if (size_add(size, 1) > LARGEST_IN_CHUNK)
+        return arena_resize(arena, NULL, size);
+    size = (size_max(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (size > arena->left) {
+        size_t chunk_size = size_min(size_max(arena->chunk_size * 2, FIRST_CHUNK), LARGEST_CHUNK);
+        unsigned char *chunk = arena_resize(arena, NULL, chunk_size);
+        if (!chunk)
+            return NULL;
+        arena->next = chunk;
+        arena->left = arena->chunk_size = chunk_size;
+    }
+    unsigned char *bytes = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return bytes;
+}
+
+void *arena_alloc(struct arena *arena, size_t size) {
+    void *bytes = arena_bytes(arena, size);
+    return bytes ? memset(bytes, 0, size) : NULL;
+}
+
+static unsigned char *copy_terminated(struct arena *arena, span text) {
+    unsigned char *copy = text.ptr ? arena_bytes(arena, size_add(text.len, 1)) : NULL;
+    if (copy) {
+        memcpy(copy, text.ptr, text.len);
+        copy[text.len] = 0;
+    }
+    return copy;
+}
+
+span arena_copy(struct arena *arena, span text) {
+    const unsigned char *copy = copy_terminated(arena, text);
+    return copy ? span_of(copy, text.len) : NO_SPAN;
+}
+
+span arena_lower(struct arena *arena, span text) {
+    unsigned char *copy = copy_terminated(arena, text);
+    if (!copy)
+        return NO_SPAN;
+    for (size_t i = 0; i < text.len; i++)
+        copy[i] = ascii_lower(copy[i]);
+    return span_of(copy, text.len);
+}
+
+span arena_vprintf(struct arena *arena, const char *format, va_list arguments) {
+    char usual[512];
+    va_list first;
+    va_copy(first, arguments);
+    int length = vsnprintf(usual, sizeof usual, format, first);
+    va_end(first);
+    if (length < 0)
+        return NO_SPAN;
+    size_t len = (size_t)length;
+    if (len < sizeof usual)
+        return arena_copy(arena, span_of(usual, len));
+    char *text = (char *)arena_bytes(arena, len + 1);
+    if (!text)
+        return NO_SPAN;
+    vsnprintf(text, len + 1, format, arguments);
+    return span_of(text, len);
+}
+
+span arena_printf(struct arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    span text = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}

@@ -1,0 +1,77 @@
+#include "scanner/base/buf.h"
+
+#include <stdio.h>
+#include <unicode/utf8.h>
+
+unsigned char *buf_grow(struct buf *buf, size_t more) {
+    if (buf->failed)
+        return NULL;
+    size_t needed = size_add(size_add(buf->len, more), 1);
+    /* Room to spare keeps growth linear, but must not be what breaks the budget. */
+    size_t spare = size_min(size_max(buf->capacity, 256), buf->arena->budget->memory_left / 2);
+    size_t capacity = size_max(needed, size_add(buf->capacity, spare));
+    unsigned char *ptr = arena_resize(buf->arena, buf->ptr, capacity);
+    if (!ptr) {
+        buf->failed = true;
+        buf->capacity = buf->len;
+        return NULL;
+    }
+    buf->ptr = ptr;
+    buf->capacity = capacity;
+    return ptr + buf->len;
+}
+
+void buf_add_code_point(struct buf *buf, uint32_t code_point) {
+    unsigned char *room = buf_reserve(buf, U8_MAX_LENGTH);
+    if (!room)
+        return;
+    if (code_point > 0x10ffff || U_IS_SURROGATE(code_point))
+        code_point = 0xfffd;
+    size_t len = 0;
+    U8_APPEND_UNSAFE(room, len, code_point);
+    buf->len += len;
+}
+
+void buf_add_hex(struct buf *buf, span bytes) {
+    static const unsigned char digits[] = "0123456789abcdef";
+    unsigned char *room = buf_reserve(buf, size_mul(bytes.len, 2));
+    if (!room)
+        return;
+    for (size_t i = 0; i < bytes.len; i++) {
+        room[2 * i] = digits[bytes.ptr[i] >> 4];
+        room[2 * i + 1] = digits[bytes.ptr[i] & 15];
+    }
+    buf->len += 2 * bytes.len;
+}
+
+void buf_printf(struct buf *buf, const char *format, ...) {
+    for (size_t size = 128;;) {
+        char *room = (char *)buf_reserve(buf, size);
+        if (!room)
+            return;
+        va_list arguments;
+        va_start(arguments, format);
+        int length = vsnprintf(room, size, format, arguments);
+        va_end(arguments);
+        if (length < 0)
+            return;
+        if ((size_t)length < size) {
+            buf->len += (size_t)length;
+            return;
+        }
+        size = (size_t)length + 1;
+    }
+}
+
+void buf_free(struct buf *buf) {
+    arena_release(buf->arena, buf->ptr);
+    *buf = buf_on(buf->arena);
+}
+
+void *buf_push(struct buf *buf, size_t size) {
+    unsigned char *room = buf_reserve(buf, size);
+    if (!room)
+        return NULL;
+    buf->len += size;
+    return memset(room, 0, size);
+}

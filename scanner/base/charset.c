@@ -1,0 +1,191 @@
+/* Conversion between a charset and UTF-8. Markup is mostly ASCII, so where the charset allows it,
+ * runs of ASCII are copied and only the rest goes through ICU. */
+#include "scanner/base/charset.h"
+
+#include "scanner/base/simd.h"
+#include "scanner/base/utf8.h"
+
+#include <unicode/ucnv.h>
+#include <unicode/utf16.h>
+
+enum {
+    PIECE = 1024,
+    /* No character has more ASCII bytes after its last byte over 127. */
+    ASCII_TAIL = 4,
+    /* Past this many strides, a view's offsets are exact only once in a piece. */
+    MOST_STRIDES = 1 << 18,
+};
+
+/* From here on, each character takes `view_step` bytes in the view and `source_step` outside. */
+struct stride {
+    size_t view, source;
+    uint16_t view_step, source_step;
+};
+
+struct decoder {
+    UConverter *converter;
+    span bytes;
+    size_t at;
+    struct buf *out;     /* NULL to check only */
+    struct buf *strides; /* NULL unless it is a view */
+};
+
+static void note_stride(struct decoder *decoder, struct stride stride, bool starts_piece) {
+    if (!decoder->strides)
+        return;
+    size_t count = BUF_COUNT(decoder->strides, struct stride);
+    const struct stride *last =
+        count ? BUF_ITEMS(decoder->strides, struct stride) + count - 1 : NULL;
+    bool continues = last && last->view_step == stride.view_step &&
+                     (stride.view - last->view) * last->source_step ==
+                         (stride.source - last->source) * last->view_step &&
+                     last->source_step == stride.source_step;
+    if (count >= MOST_STRIDES ? !starts_piece || stride.view - last->view < PIECE : continues)
+        return;
+    struct stride *room = BUF_PUSH(decoder->strides, struct stride);
+    if (room)
+        *room = stride;
+}
+
+static size_t view_to_source(const void *map_data, size_t offset) {
+    const struct buf *map = map_data;
+    const struct stride *strides = BUF_ITEMS(map, const struct stride);
+    size_t low = 0, high = BUF_COUNT(map, struct stride);
+    if (high == 0)
+        return 0;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        *(strides[middle].view <= offset ? &low : &high) = middle;
+    }
+    const struct stride *stride = &strides[low];
+    return stride->source + (offset - stride->view) / stride->view_step * stride->source_step;
+}
+
+static void add_units(struct decoder *decoder, const UChar *units, const int32_t *offsets,
+                      size_t count, size_t consumed) {
+    for (size_t i = 0; i < count;) {
+        size_t first = i, view = decoder->out->len;
+        UChar32 code_point = units[i++];
+        if (U16_IS_LEAD(code_point) && i < count && U16_IS_TRAIL(units[i]))
+            code_point = U16_GET_SUPPLEMENTARY(code_point, units[i++]);
+        buf_add_code_point(decoder->out, (uint32_t)code_point);
+        /* ICU gives -1 for a character that began in the piece before. */
+        size_t start = offsets[first] < 0 ? 0 : (size_t)offsets[first];
+        size_t end = i < count && offsets[i] >= 0 ? (size_t)offsets[i] : consumed;
+        if (decoder->out->len > view && end >= start)
+            note_stride(decoder,
+                        (struct stride){view, decoder->at + start,
+                                        (uint16_t)(decoder->out->len - view),
+                                        (uint16_t)(end - start)},
+                        first == 0);
+    }
+}
+
+/* Converts up to `end`. False at an invalid sequence, if the converter is set to stop there. */
+static bool convert_piece(struct decoder *decoder, size_t end) {
+    UChar units[4 * PIECE], *target = units;
+    int32_t offsets[COUNT_OF(units)];
+    const char *start = (const char *)decoder->bytes.ptr + decoder->at, *source = start;
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_toUnicode(decoder->converter, &target, units + COUNT_OF(units), &source,
+                   start + (end - decoder->at), decoder->out ? offsets : NULL,
+                   (UBool)(end == decoder->bytes.len), &status);
+    if (decoder->out)
+        add_units(decoder, units, offsets, (size_t)(target - units), (size_t)(source - start));
+    decoder->at += (size_t)(source - start);
+    return U_SUCCESS(status) || status == U_BUFFER_OVERFLOW_ERROR;
+}
+
+static void copy_ascii(struct decoder *decoder) {
+    size_t end = span_skip_ascii(decoder->bytes, decoder->at);
+    if (decoder->out && end > decoder->at) {
+        note_stride(decoder, (struct stride){decoder->out->len, decoder->at, 1, 1}, true);
+        buf_add(decoder->out, span_between(decoder->bytes, decoder->at, end));
+    }
+    decoder->at = end;
+}
+
+static bool convert_all(struct decoder *decoder, const char *canonical) {
+    bool extends_ascii = charset_extends_ascii(canonical), settled = extends_ascii;
+    while (decoder->at < decoder->bytes.len && !(decoder->out && decoder->out->failed)) {
+        if (settled)
+            copy_ascii(decoder);
+        size_t limit = size_min(decoder->at + PIECE, decoder->bytes.len);
+        size_t end = extends_ascii ? decoder->at : limit, ascii = 0;
+        for (; end < limit && ascii < ASCII_TAIL; end++)
+            ascii = decoder->bytes.ptr[end] < 0x80 ? ascii + 1 : 0;
+        settled = ascii == ASCII_TAIL;
+        if (!convert_piece(decoder, end))
+            return false;
+    }
+    return true;
+}
+
+static UConverter *open_converter(const char *canonical, struct arena *arena) {
+    UErrorCode status = U_ZERO_ERROR;
+    UConverter *converter = ucnv_open(canonical, &status);
+    if (!converter && arena)
+        arena->budget->allocation_failed = true;
+    return converter;
+}
+
+size_t charset_find_invalid(const char *canonical, span bytes) {
+    if (strcmp(canonical, "UTF-8") == 0)
+        return utf8_find_invalid(bytes);
+    struct decoder decoder = {.converter = open_converter(canonical, NULL), .bytes = bytes};
+    if (!decoder.converter)
+        return NO_OFFSET;
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_setToUCallBack(decoder.converter, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    size_t offset = NO_OFFSET;
+    if (!convert_all(&decoder, canonical)) {
+        char invalid[32];
+        int8_t length = sizeof invalid;
+        ucnv_getInvalidChars(decoder.converter, invalid, &length, &status);
+        offset = decoder.at - size_min(decoder.at, U_SUCCESS(status) ? (unsigned char)length : 0);
+    }
+    ucnv_close(decoder.converter);
+    return offset;
+}
+
+static void decode(struct buf *out, struct buf *strides, const char *canonical, span bytes) {
+    struct decoder decoder = {open_converter(canonical, out->arena), bytes, 0, out, strides};
+    if (decoder.converter && buf_reserve(out, bytes.len) && !convert_all(&decoder, canonical))
+        buf_add_code_point(out, 0xfffd);
+    ucnv_close(decoder.converter);
+}
+
+void charset_decode(struct buf *out, const char *canonical, span bytes) {
+    if (strcmp(canonical, "UTF-8") == 0)
+        utf8_add_valid(out, bytes);
+    else
+        decode(out, NULL, canonical, bytes);
+}
+
+bool charset_view(struct arena *arena, const char *canonical, const struct region *source,
+                  struct region *view) {
+    struct buf text = buf_on(arena), *strides = ARENA_NEW(arena, struct buf);
+    if (!strides)
+        return false;
+    *strides = buf_on(arena);
+    decode(&text, strides, canonical, source->bytes);
+    *view = (struct region){.bytes = buf_span(&text),
+                            .outer = source,
+                            .kind = REGION_VIEW,
+                            .map = view_to_source,
+                            .map_data = strides};
+    return !text.failed;
+}
+
+void charset_encode(struct buf *out, const char *canonical, span text) {
+    /* Enough for UTF-32, or for a shift in and out around every character. */
+    size_t size = size_add(size_mul(text.len, 8), 16);
+    char *room = size <= INT32_MAX ? (char *)buf_reserve(out, size) : NULL;
+    if (!room || !text.len)
+        return;
+    UErrorCode status = U_ZERO_ERROR;
+    int32_t len = ucnv_convert(canonical, "UTF-8", room, (int32_t)size, (const char *)text.ptr,
+                               (int32_t)text.len, &status);
+    if (U_SUCCESS(status))
+        out->len += (size_t)len;
+}

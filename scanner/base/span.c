@@ -1,0 +1,70 @@
+#include "scanner/base/span.h"
+
+#include "scanner/base/simd.h"
+
+size_t span_find(span s, size_t from, span needle) {
+    if (from > s.len || needle.len > s.len - from)
+        return NO_OFFSET;
+    if (needle.len == 0)
+        return from;
+    const unsigned char *hit = memmem(s.ptr + from, s.len - from, needle.ptr, needle.len);
+    return hit ? (size_t)(hit - s.ptr) : NO_OFFSET;
+}
+
+size_t span_ifind(span s, size_t from, span needle) {
+    if (from > s.len || needle.len > s.len - from)
+        return NO_OFFSET;
+    if (needle.len == 0)
+        return from;
+    for (size_t at = from;; at++) {
+        at = span_skip_to_pair(s, at, needle.ptr[0], needle.len - 1, needle.ptr[needle.len - 1]);
+        if (at == s.len)
+            return NO_OFFSET;
+        if (span_istarts(span_from(s, at), needle))
+            return at;
+    }
+}
+
+size_t span_rfind_byte(span s, unsigned char byte) {
+    const unsigned char *hit = s.len ? memrchr(s.ptr, byte, s.len) : NULL;
+    return hit ? (size_t)(hit - s.ptr) : NO_OFFSET;
+}
+
+int span_compare(span a, span b) {
+    size_t common = size_min(a.len, b.len);
+    int order = common ? memcmp(a.ptr, b.ptr, common) : 0;
+    return order ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+bool span_in(span s, const span *set, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (span_ieq(s, set[i]))
+            return true;
+    return false;
+}
+
+span span_trim(span s) {
+    size_t start = 0, end = s.len;
+    while (start < end && ascii_is_space(s.ptr[start]))
+        start++;
+    while (end > start && ascii_is_space(s.ptr[end - 1]))
+        end--;
+    return span_between(s, start, end);
+}
+
+span span_cut(span *rest, unsigned char separator) {
+    size_t at = span_find_byte(*rest, 0, separator);
+    span head = span_sub(*rest, 0, at);
+    *rest = span_from(*rest, size_add(at, 1));
+    return head;
+}
+
+bool span_to_size(span s, size_t *value) {
+    *value = 0;
+    for (size_t i = 0; i < s.len; i++) {
+        if (!ascii_is_digit(s.ptr[i]))
+            return false;
+        *value = size_add(size_mul(*value, 10), (size_t)(s.ptr[i] - '0'));
+    }
+    return s.len > 0;
+}

@@ -1,0 +1,74 @@
+#include "scanner/base/table.h"
+
+/* Both halves of the 128-bit product, folded together. */
+static uint64_t mix(uint64_t a, uint64_t b) {
+#ifdef __SIZEOF_INT128__
+    __extension__ unsigned __int128 product = (unsigned __int128)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+#else
+    uint64_t high = (a >> 32) * (b >> 32) + (((a >> 32) * (uint32_t)b) >> 32) +
+                    (((b >> 32) * (uint32_t)a) >> 32);
+    return a * b ^ high;
+#endif
+}
+
+/* Each factor is masked with a secret, so no input can force a product of zero. */
+uint64_t table_hash(uint64_t secret, span bytes) {
+    uint64_t mask = mix(secret ^ 0x243f6a8885a308d3U, 0x9e3779b97f4a7c15U);
+    uint64_t state = secret ^ mix(bytes.len + 1, mask), words[2] = {0, 0};
+    size_t at = 0;
+    for (; bytes.len - at > sizeof words; at += sizeof words) {
+        memcpy(words, bytes.ptr + at, sizeof words);
+        state = mix(words[0] ^ mask, words[1] ^ state);
+    }
+    if (bytes.len >= sizeof words)
+        memcpy(words, bytes.ptr + bytes.len - sizeof words, sizeof words);
+    else if (bytes.len)
+        memcpy(words, bytes.ptr, bytes.len);
+    return mix(mix(words[0] ^ mask, words[1] ^ state), 0x9e3779b97f4a7c15U);
+}
+
+/* Never 0, which marks a free entry. */
+static uint64_t hash_key(const struct table *table, span key) {
+    return table_hash(table->arena->budget->hash_key, key) | (uint64_t)1 << 63;
+}
+
+static struct table_entry *probe(const struct table *table, uint64_t hash, span key) {
+    for (size_t i = (size_t)hash;; i++) {
+        struct table_entry *entry = &table->entries[i & (table->capacity - 1)];
+        if (!entry->hash || (entry->hash == hash && span_eq(entry->key, key)))
+            return entry;
+    }
+}
+
+static bool grow(struct table *table) {
+    struct table bigger = *table;
+    bigger.capacity = table->capacity ? size_mul(table->capacity, 2) : 16;
+    size_t size = size_mul(bigger.capacity, sizeof *bigger.entries);
+    bigger.entries = arena_resize(table->arena, NULL, size);
+    if (!bigger.entries)
+        return false;
+    memset(bigger.entries, 0, size);
+    for (size_t i = 0; i < table->capacity; i++)
+        if (table->entries[i].hash)
+            *probe(&bigger, table->entries[i].hash, table->entries[i].key) = table->entries[i];
+    arena_release(table->arena, table->entries);
+    *table = bigger;
+    return true;
+}
+
+void *table_get(const struct table *table, span key) {
+    return table->count ? probe(table, hash_key(table, key), key)->value : NULL;
+}
+
+struct table_entry *table_put(struct table *table, span key) {
+    if (table->count >= table->capacity / 4 * 3 && !grow(table))
+        return NULL;
+    uint64_t hash = hash_key(table, key);
+    struct table_entry *entry = probe(table, hash, key);
+    if (!entry->hash) {
+        *entry = (struct table_entry){.key = key, .hash = hash};
+        table->count++;
+    }
+    return entry;
+}
