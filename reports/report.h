@@ -60,7 +60,12 @@ struct part {
     size_t size; /* after transfer decoding */
     struct digests digests;
     struct deviation *newest_deviation;
+    uint64_t checks[CHECK_COUNT / 64 + 1]; /* those that fired here, even if counted elsewhere */
 };
+
+static inline bool part_deviates(const struct part *part, enum check check) {
+    return part->checks[check / 64] >> check % 64 & 1;
+}
 
 /* Where something was found, before it is turned into a place in the input. */
 struct site {
@@ -232,6 +237,8 @@ struct report {
 void report_start(struct report *report, struct arena *arena, enum scan_mode mode, span path);
 /* Sorts, numbers lines, applies `ignore` and works out the verdict. */
 void report_finish(struct report *report);
+/* Records a gap for each way in which the budget has run out. */
+void report_note_spent_budget(struct report *report);
 /* A finished report on an input that could not be scanned at all. */
 void report_failure(struct report *report, struct arena *arena, enum scan_mode mode, span path,
                     enum gap_reason reason, const char *kind, const char *message);
@@ -266,6 +273,12 @@ void report_omit(struct report *report, span id, span reason, size_t count);
 /* Copies `value` if it is new. NULL without memory. */
 struct indicator *report_indicator(struct report *report, enum indicator_type type, span value,
                                    const struct part *part, enum indicator_role role);
+
+/* The SHA-256 of a part that has one. */
+struct indicator *report_file_indicator(struct report *report, const struct part *part);
+
+/* Whether `selector` is the id, its family ("qp" or "qp."), or a prefix that ends in "-" or "*". */
+bool id_selected(span id, span selector);
 
 const char *verdict_name(enum verdict verdict);
 const char *severity_name(enum severity severity);

@@ -46,6 +46,8 @@ struct analysis_host {
     const span *(*list)(const struct analysis *analysis, span name, size_t *count);
     const span *passwords;
     size_t password_count;
+    const span *recipients; /* the addresses that the input was sent to */
+    size_t recipient_count;
 };
 
 struct analysis {
