@@ -16,6 +16,12 @@ enum qp_style {
     QP_LOOSE,    /* a soft break may have WSP and any line end; other WSP is kept */
 };
 
+/* The octet that two hex digits at `at` stand for, or -1. */
+static inline int hex_pair_value(span text, size_t at) {
+    int high = ascii_hex_value(span_at(text, at)), low = ascii_hex_value(span_at(text, at + 1));
+    return high < 0 || low < 0 ? -1 : high << 4 | low;
+}
+
 void base64_decode(struct buf *out, span text, enum base64_padding padding);
 void qp_decode(struct buf *out, span text, enum qp_style style);
 /* Leaves a broken escape as it is. */

@@ -1,0 +1,36 @@
+/* Small steps that the AVX2 kernels share. */
+#ifndef MHTSCAN_BASE_AVX2_H
+#define MHTSCAN_BASE_AVX2_H
+
+#include "scanner/base/simd.h"
+
+#if HAVE_AVX2
+#include <immintrin.h>
+
+/* A table for _mm256_shuffle_epi8: the same sixteen bytes in each lane. */
+#define SIMD_TABLE(...) _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__)
+
+TARGET_AVX2 static inline __m256i simd_load(const unsigned char *bytes) {
+    return _mm256_loadu_si256((const __m256i *)(const void *)bytes);
+}
+
+TARGET_AVX2 static inline __m256i simd_is(__m256i bytes, char byte) {
+    return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte));
+}
+
+TARGET_AVX2 static inline __m256i simd_is_wsp(__m256i bytes) {
+    __m256i by_low_nibble = SIMD_TABLE(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', 0, 0, 0, 0, 0, 0);
+    return _mm256_cmpeq_epi8(_mm256_shuffle_epi8(by_low_nibble, bytes), bytes);
+}
+
+TARGET_AVX2 static inline uint32_t simd_mask(__m256i bytes) {
+    return (uint32_t)_mm256_movemask_epi8(bytes);
+}
+
+/* The top bit of each of 64 bytes. */
+TARGET_AVX2 static inline uint64_t simd_bits(__m256i low, __m256i high) {
+    return simd_mask(low) | (uint64_t)simd_mask(high) << 32;
+}
+#endif
+
+#endif

@@ -1,0 +1,63 @@
+#include "scanner/base/codec.h"
+
+#include "scanner/base/simd.h"
+#include "scanner/base/transfer.h"
+
+void base64_decode(struct buf *out, span text, enum base64_padding padding) {
+    struct base64_faults ignored;
+    base64_transfer(&(struct transfer){.text = text, .out = out}, padding, &ignored);
+}
+
+void qp_decode(struct buf *out, span text, enum qp_style style) {
+    struct qp_faults ignored;
+    qp_transfer(&(struct transfer){.text = text, .out = out}, style, &ignored);
+}
+
+void percent_decode(struct buf *out, span text) {
+    for (size_t at = 0; at < text.len;) {
+        size_t escape = span_skip_to(text, at, '%', '%', '%', '%');
+        buf_add(out, span_between(text, at, escape));
+        if (escape == text.len)
+            break;
+        int octet = hex_pair_value(text, escape + 1);
+        buf_add_byte(out, octet < 0 ? '%' : (unsigned char)octet);
+        at = escape + (octet < 0 ? 1 : 3);
+    }
+}
+
+/* A character that is not there is a space that transport has stripped. */
+static uint32_t uu_value(span line, size_t at) {
+    return at < line.len ? (line.ptr[at] - ' ') & 63U : 0;
+}
+
+static void uu_decode_line(struct buf *out, span line) {
+    size_t length = uu_value(line, 0);
+    unsigned char *room = buf_reserve(out, length + 2);
+    if (!room)
+        return;
+    for (size_t made = 0, at = 1; made < length; made += 3, at += 4) {
+        uint32_t group = uu_value(line, at) << 18 | uu_value(line, at + 1) << 12 |
+                         uu_value(line, at + 2) << 6 | uu_value(line, at + 3);
+        room[made] = (unsigned char)(group >> 16);
+        room[made + 1] = (unsigned char)(group >> 8);
+        room[made + 2] = (unsigned char)group;
+    }
+    out->len += length;
+}
+
+size_t uu_decode(struct buf *out, span text) {
+    size_t at = 0;
+    while (at < text.len) {
+        size_t end = span_skip_to(text, at, '\r', '\n', '\n', '\n');
+        span line = span_between(text, at, end);
+        size_t next = size_min(end + 1 + span_starts(span_from(text, end), SPAN("\r\n")), text.len);
+        if (span_ieq(span_trim(line), SPAN("end")))
+            return next;
+        /* The first character gives the length, so it is never a lower-case letter. */
+        if (line.len && (line.ptr[0] < ' ' || line.ptr[0] > '`'))
+            break;
+        uu_decode_line(out, line);
+        at = next;
+    }
+    return at;
+}

@@ -1,0 +1,162 @@
+/* Each 64 bytes become one bit mask per class of byte; all the logic works on the masks, so the
+ * vector and portable forms differ only in how they make them. */
+#include "scanner/base/lines.h"
+
+#include "scanner/base/avx2.h"
+#include "scanner/base/utf8.h"
+
+enum { BLOCK = 64 };
+
+struct masks {
+    uint64_t lf, cr, wsp, dash, nul, high;
+};
+
+typedef struct masks classify_fn(const unsigned char *block);
+
+static const uint64_t EACH_BYTE = 0x0101010101010101;
+
+static uint64_t top_bits(uint64_t word) {
+    return (word >> 7 & EACH_BYTE) * 0x0102040810204080 >> 56;
+}
+
+static uint64_t bytes_equal(uint64_t word, unsigned char byte) {
+    uint64_t low = EACH_BYTE * 0x7f, differences = word ^ EACH_BYTE * byte;
+    return top_bits(~(((differences & low) + low) | differences));
+}
+
+static inline struct masks classify_portable(const unsigned char *block) {
+    struct masks masks = {0};
+    for (unsigned i = 0; i < BLOCK; i += 8) {
+        uint64_t word = span_le64(span_of(block, BLOCK), i);
+        masks.lf |= bytes_equal(word, '\n') << i;
+        masks.cr |= bytes_equal(word, '\r') << i;
+        masks.wsp |= (bytes_equal(word, ' ') | bytes_equal(word, '\t')) << i;
+        masks.dash |= bytes_equal(word, '-') << i;
+        masks.nul |= bytes_equal(word, 0) << i;
+        masks.high |= top_bits(word) << i;
+    }
+    return masks;
+}
+
+/* The offset in `line` of the character after the advised last one, or NO_OFFSET. */
+static size_t first_excess_character(span line) {
+    if (span_skip_ascii(span_sub(line, 0, LINE_ADVISED_MAX), 0) == LINE_ADVISED_MAX ||
+        utf8_find_invalid(line) != NO_OFFSET)
+        return LINE_ADVISED_MAX;
+    size_t characters = 0;
+    for (size_t at = 0; at < line.len; at++)
+        if ((line.ptr[at] & 0xc0) != 0x80 && characters++ == LINE_ADVISED_MAX)
+            return at;
+    return NO_OFFSET;
+}
+
+static void count_long_line(struct line_scan *scan, size_t start, size_t len) {
+    span line = span_sub(scan->text, start, len);
+    while (len > ENCODED_LINE_MAX && ascii_is_wsp(line.ptr[len - 1]))
+        len--;
+    if (len > ENCODED_LINE_MAX)
+        tally_add(&scan->counts.over_76, start + ENCODED_LINE_MAX);
+    if (line.len > LINE_HARD_MAX) {
+        tally_add(&scan->counts.over_998, start + LINE_HARD_MAX);
+    } else if (line.len > LINE_ADVISED_MAX) {
+        size_t excess = first_excess_character(line);
+        if (excess != NO_OFFSET)
+            tally_add(&scan->counts.over_78, start + excess);
+    }
+}
+
+/* What one block tells the next. */
+struct carry {
+    size_t line_start;
+    uint64_t after_cr;
+    uint64_t blank_so_far; /* nothing but WSP since the last CR or LF */
+};
+
+/* Counts the block at `at` up to its first possible delimiter, whose bit it returns, if any. */
+static inline __attribute__((always_inline)) uint64_t
+count_block(struct line_scan *scan, size_t at, struct masks m, unsigned char next,
+            struct carry *carry) {
+    uint64_t breaks = m.lf | m.cr, first_marks;
+    /* The addition carries each line start over the WSP that follows it. */
+    bool open = __builtin_add_overflow(breaks << 1 | carry->blank_so_far, m.wsp, &first_marks);
+    uint64_t dashes = first_marks & m.dash & (m.dash >> 1 | (uint64_t)(next == '-') << 63);
+    uint64_t stop = dashes & -dashes, before = stop - 1;
+    uint64_t lf = m.lf & before, crlf = lf & (m.cr << 1 | carry->after_cr);
+    uint64_t bare_cr = m.cr & ~(m.lf >> 1 | (uint64_t)(next == '\n') << 63);
+
+    struct line_counts *counts = &scan->counts;
+    counts->crlf += (size_t)__builtin_popcountll(crlf);
+    tally_add_mask(&counts->bare_lf, at, lf ^ crlf);
+    tally_add_mask(&counts->high, at, m.high & before);
+    if (bare_cr | m.nul) {
+        tally_add_mask(&counts->bare_cr, at, bare_cr & before);
+        tally_add_mask(&counts->nul, at, m.nul & before);
+    }
+
+    /* Only the first line that ends in a block can be long. Whether one ends here is too hard to
+     * predict for a branch. */
+    size_t any = -(size_t)(lf != 0), first = (size_t)__builtin_ctzll(lf | (uint64_t)1 << 63);
+    size_t len = (at + first - (size_t)(crlf >> first & 1) - carry->line_start) & any;
+    if (len > ENCODED_LINE_MAX)
+        count_long_line(scan, carry->line_start, len);
+    size_t last_start = at + BLOCK - (size_t)__builtin_clzll(lf | 1);
+    carry->line_start = size_max(carry->line_start, last_start & any);
+    carry->after_cr = m.cr >> 63;
+    carry->blank_so_far = breaks >> 63 | open;
+    return stop;
+}
+
+static inline __attribute__((always_inline)) bool scan_blocks(struct line_scan *scan,
+                                                              classify_fn *classify) {
+    span text = scan->text;
+    struct carry carry = {scan->line_start, 0, scan->at == scan->line_start};
+    unsigned char padded[BLOCK + 1];
+    for (size_t at = scan->at; at < text.len; at += BLOCK) {
+        const unsigned char *block = text.ptr + at;
+        if (text.len - at <= BLOCK) {
+            memset(padded, 'x', sizeof padded);
+            block = memcpy(padded, block, text.len - at);
+        }
+        uint64_t stop = count_block(scan, at, classify(block), block[BLOCK], &carry);
+        if (stop) {
+            scan->at = at + (size_t)__builtin_ctzll(stop);
+            scan->line_start = carry.line_start;
+            return true;
+        }
+    }
+    scan->at = text.len;
+    scan->line_start = carry.line_start;
+    count_long_line(scan, carry.line_start, text.len - carry.line_start);
+    return false;
+}
+
+#if HAVE_AVX2
+TARGET_AVX2 static inline struct masks classify_avx2(const unsigned char *block) {
+    __m256i low = simd_load(block), high = simd_load(block + 32);
+    return (struct masks){
+        .lf = simd_bits(simd_is(low, '\n'), simd_is(high, '\n')),
+        .cr = simd_bits(simd_is(low, '\r'), simd_is(high, '\r')),
+        .wsp = simd_bits(simd_is_wsp(low), simd_is_wsp(high)),
+        .dash = simd_bits(simd_is(low, '-'), simd_is(high, '-')),
+        .nul = simd_bits(simd_is(low, 0), simd_is(high, 0)),
+        .high = simd_bits(low, high),
+    };
+}
+
+TARGET_AVX2 static bool scan_avx2(struct line_scan *scan) {
+    return scan_blocks(scan, classify_avx2);
+}
+#endif
+
+bool lines_next_dashes(struct line_scan *scan) {
+#if HAVE_AVX2
+    if (!scan->portable && cpu_has_avx2())
+        return scan_avx2(scan);
+#endif
+    return scan_blocks(scan, classify_portable);
+}
+
+void lines_finish(struct line_scan *scan) {
+    while (lines_next_dashes(scan))
+        lines_pass(scan);
+}

@@ -1,0 +1,43 @@
+/* One pass over text that looks for possible delimiter lines, and on its way counts all that the
+ * rules on lines and octets ask about. A line ends at CRLF or LF. */
+#ifndef MHTSCAN_BASE_LINES_H
+#define MHTSCAN_BASE_LINES_H
+
+#include "scanner/base/tally.h"
+
+enum { ENCODED_LINE_MAX = 76, LINE_ADVISED_MAX = 78, LINE_HARD_MAX = 998 };
+
+/* A long line is placed at its first character too many. */
+struct line_counts {
+    size_t crlf;
+    struct tally bare_lf, bare_cr, nul, high;
+    struct tally over_76; /* octets, without trailing WSP */
+    struct tally over_78; /* characters, of lines within 998 octets */
+    struct tally over_998;
+};
+
+struct line_scan {
+    span text;
+    size_t at;         /* all before it has been counted */
+    size_t line_start; /* of the line that holds `at` */
+    bool portable;     /* for tests: do without vector code */
+    struct line_counts counts;
+};
+
+/* `from` is the start of a line. */
+static inline struct line_scan lines_from(span text, size_t from) {
+    return (struct line_scan){.text = text, .at = from, .line_start = from};
+}
+
+/* Moves to the next "--" that only WSP separates from the last CR or LF. False at the end of the
+ * text, after which it must not be called again. To go on after a stop, use lines_pass. */
+bool lines_next_dashes(struct line_scan *scan);
+
+static inline void lines_pass(struct line_scan *scan) {
+    scan->at += 2;
+}
+
+/* Counts all the rest. */
+void lines_finish(struct line_scan *scan);
+
+#endif

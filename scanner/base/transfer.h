@@ -1,0 +1,47 @@
+/* The base64 and quoted-printable decoders in full: besides the bytes, they give what was wrong
+ * with the text and the way back to it. codec.h has the short forms. */
+#ifndef MHTSCAN_BASE_TRANSFER_H
+#define MHTSCAN_BASE_TRANSFER_H
+
+#include "scanner/base/codec.h"
+#include "scanner/base/offset_map.h"
+#include "scanner/base/tally.h"
+
+struct transfer {
+    span text;
+    struct buf *out;
+    struct offset_map *map; /* zeroed, to be filled in from `map_arena`; may be NULL */
+    struct arena *map_arena;
+    bool portable; /* for tests: do without vector code */
+};
+
+struct base64_faults {
+    struct tally bad_char, bad_padding, data_after_padding, pad_bits;
+    size_t cut_group, cut_length; /* a last group without padding; its length is 0 if none */
+    size_t octets_before_padding; /* decoded before the first data after padding */
+    bool has_blanks;              /* WSP or a bare CR, which are no faults of the encoding */
+};
+
+struct qp_faults {
+    struct tally lowercase_hex, bad_escape, illegal_octet, trailing_wsp;
+    struct tally escaped_crlf, hard_break; /* faults for some media types only */
+    size_t cut_escape;                     /* NO_OFFSET if there is none */
+    bool padded_soft_break;
+    bool escaped_break; /* any =0D or =0A */
+};
+
+/* The 256 initialisers of a table that is indexed by a byte. */
+#define FOR_4_BYTES(f, n) f(n), f((n) + 1), f((n) + 2), f((n) + 3)
+#define FOR_16_BYTES(f, n) FOR_4_BYTES(f, n), FOR_4_BYTES(f, (n) + 4), FOR_4_BYTES(f, (n) + 8), FOR_4_BYTES(f, (n) + 12)
+#define FOR_64_BYTES(f, n) FOR_16_BYTES(f, n), FOR_16_BYTES(f, (n) + 16), FOR_16_BYTES(f, (n) + 32), FOR_16_BYTES(f, (n) + 48)
+#define FOR_EACH_BYTE(f) FOR_64_BYTES(f, 0), FOR_64_BYTES(f, 64), FOR_64_BYTES(f, 128), FOR_64_BYTES(f, 192)
+
+/* False without memory. */
+bool base64_transfer(const struct transfer *transfer, enum base64_padding padding,
+                     struct base64_faults *faults);
+bool qp_transfer(const struct transfer *transfer, enum qp_style style, struct qp_faults *faults);
+
+/* 0 to 63, or -1 outside the alphabet. */
+int base64_value(unsigned char c);
+
+#endif

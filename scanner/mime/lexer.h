@@ -1,0 +1,60 @@
+/* The lexical tokens of structured fields (RFC 5322 §3.2, RFC 2045 §5.1). It works on raw values,
+ * folds included, so every offset is exact. */
+#ifndef MHTSCAN_MIME_LEXER_H
+#define MHTSCAN_MIME_LEXER_H
+
+#include "scanner/base/buf.h"
+
+struct lexer {
+    span text;
+    size_t at;
+    bool unclosed; /* the text ended inside a comment or quoted string */
+};
+
+static inline struct lexer lexer_on(span text) {
+    return (struct lexer){.text = text};
+}
+
+static inline bool lex_done(const struct lexer *lexer) {
+    return lexer->at >= lexer->text.len;
+}
+
+/* 0 at the end. */
+static inline unsigned char lex_peek(const struct lexer *lexer) {
+    return span_at(lexer->text, lexer->at);
+}
+
+/* Moves past `c`, which is not NUL, if it comes next. */
+static inline bool lex_take(struct lexer *lexer, unsigned char c) {
+    bool found = lex_peek(lexer) == c;
+    lexer->at += found;
+    return found;
+}
+
+/* WSP, or part of a fold. */
+static inline bool is_fws(unsigned c) {
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+bool is_token_char(unsigned char c);
+/* Whether `text` is one token. */
+bool is_token(span text);
+
+/* These say whether they skipped anything. */
+bool lex_fws(struct lexer *lexer);
+bool lex_cfws(struct lexer *lexer);
+
+/* These give what they moved past, which is empty if something else comes next. */
+span lex_token(struct lexer *lexer);
+span lex_digits(struct lexer *lexer);
+span lex_letters(struct lexer *lexer);
+span lex_comment(struct lexer *lexer); /* with its parentheses */
+
+/* What lies between the quotes, still escaped and folded. Absent if no quote comes next. */
+span lex_quoted(struct lexer *lexer);
+/* That text without its escapes and line breaks. It copies only if there are any. */
+span lex_unquote(struct arena *arena, span quoted);
+/* `text` without the line breaks of its folds. It copies only if there are any. */
+span lex_unfold(struct arena *arena, span text);
+
+#endif
