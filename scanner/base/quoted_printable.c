@@ -44,7 +44,12 @@ static void take_wsp(struct decoder *decoder) {
         decoder->literal_until = end;
         return;
     }
-    tally_add(&decoder->faults->trailing_wsp, decoder->at);
+    /* The vector form has kept any part of the run that lay in earlier blocks. */
+    size_t start = decoder->at;
+    for (; start && ascii_is_wsp(decoder->text.ptr[start - 1]); start--, decoder->out--)
+        if (decoder->marks)
+            decoder->marks[(start - 1) / 64] &= ~((uint64_t)1 << (start - 1) % 64);
+    tally_add(&decoder->faults->trailing_wsp, start);
     decoder->at = end;
 }
 
@@ -191,12 +196,73 @@ TARGET_AVX2 static inline struct block read_block(const unsigned char *in) {
     return block;
 }
 
-/* Whether a run of WSP that leaves the block at `end` goes on to the end of its line. */
-static bool leaves_trailing_wsp(span text, size_t end) {
-    size_t limit = size_min(end + 8 * BLOCK, text.len);
-    while (end < limit && ascii_is_wsp(text.ptr[end]))
-        end++;
-    return end == limit || break_length(text, end);
+/* Decodes whole blocks from `base` while they are regular, and returns the first that is not. */
+TARGET_AVX2 static size_t decode_regular(struct decoder *decoder, size_t base) {
+    span text = decoder->text;
+    struct qp_faults *faults = decoder->faults;
+    unsigned char *out = decoder->out;
+    uint64_t *marks = decoder->marks;
+    uint32_t lf_is_irregular = decoder->style == QP_CHROMIUM ? UINT32_MAX : 0;
+    uint64_t spent = ((uint64_t)1 << (decoder->at - base)) - 1;
+    for (; text.len - base >= BLOCK + LOOKAHEAD; base += BLOCK, spent >>= BLOCK) {
+        struct block block = read_block(text.ptr + base);
+        if ((block.irregular | (block.soft_lf & lf_is_irregular)) & ~spent)
+            break;
+        uint64_t fresh = ~spent;
+        spent |= (block.escapes & fresh) * 6 | (block.soft_crlf & fresh) * 7 | (block.soft_lf & fresh) * 3;
+        uint32_t keep) {
+    __m128i low = _mm256_castsi256_si128(bytes), high = _mm256_extracti128_si256(bytes, 1);
+    out = store_kept_8(out, low, (uint8_t)keep);
+    out = store_kept_8(out, _mm_unpackhi_epi64(low, low), (uint8_t)(keep >> 8));
+    out = store_kept_8(out, high, (uint8_t)(keep >> 16));
+    return store_kept_8(out, _mm_unpackhi_epi64(high, high), (uint8_t)(keep >> 24));
+}
+
+/* The value of each hex digit of either case, and more than 15 for any other byte. */
+TARGET_AVX2 static inline __m256i hex_values(__m256i bytes) {
+    __m256i digit = _mm256_add_epi8(bytes, _mm256_set1_epi8((char)(0xff - '9')));
+    digit = _mm256_sub_epi8(_mm256_subs_epu8(digit, _mm256_set1_epi8(6)), _mm256_set1_epi8(-16));
+    __m256i upper = _mm256_andnot_si256(_mm256_set1_epi8(0x20), bytes);
+    __m256i letter = _mm256_sub_epi8(upper, _mm256_set1_epi8('A'));
+    return _mm256_min_epu8(digit, _mm256_adds_epu8(letter, _mm256_set1_epi8(10)));
+}
+
+struct block {
+    __m256i octets;                   /* the text, with each "=" replaced by its escape's value */
+    uint32_t escapes, soft_crlf, soft_lf; /* each at its "=" */
+    uint32_t lowercase, illegal, lf;
+    uint32_t irregular;
+};
+
+TARGET_AVX2 static inline struct block read_block(const unsigned char *in) {
+    __m256i text = simd_load(in), next = simd_load(in + 1), third = simd_load(in + 2);
+    __m256i high = hex_values(next), low = hex_values(third), equals = simd_is(text, '=');
+    __m256i is_hex = simd_is(_mm256_subs_epu8(_mm256_or_si256(high, low), _mm256_set1_epi8(15)), 0);
+    __m256i escapes = _mm256_and_si256(equals, is_hex);
+    __m256i shifted = _mm256_slli_epi16(_mm256_and_si256(high, escapes), 4);
+    __m256i octets = _mm256_blendv_epi8(text, _mm256_or_si256(shifted, low), escapes);
+
+    __m256i crlf_next = _mm256_and_si256(simd_is(next, '\r'), simd_is(third, '\n'));
+    __m256i lf_next = simd_is(next, '\n'), wsp = simd_is_wsp(text);
+    __m256i break_next = _mm256_or_si256(crlf_next, lf_next);
+    uint32_t trailing = simd_mask(_mm256_and_si256(wsp, break_next));
+    __m256i is_lf = simd_is(octets, '\n'), is_break = _mm256_or_si256(is_lf, simd_is(octets, '\r'));
+    __m256i printable = _mm256_cmpgt_epi8(_mm256_add_epi8(text, _mm256_set1_epi8(1)),
+                                          _mm256_set1_epi8(' '));
+    __m256i small = _mm256_cmpgt_epi8(_mm256_max_epu8(next, third), _mm256_set1_epi8('F'));
+
+    struct block block = {
+        .octets = octets,
+        .escapes = simd_mask(escapes),
+        .soft_crlf = simd_mask(_mm256_and_si256(equals, crlf_next)),
+        .soft_lf = simd_mask(_mm256_and_si256(equals, lf_next)),
+        .illegal = ~simd_mask(_mm256_or_si256(_mm256_or_si256(printable, wsp), is_break)),
+        .lf = simd_mask(is_lf),
+    };
+    block.lowercase = block.escapes & simd_mask(small);
+    block.irregular = trailing | (block.escapes & simd_mask(is_break)) |
+                      (simd_mask(equals) & ~(block.escapes | block.soft_crlf | block.soft_lf));
+    return block;
 }
 
 /* Decodes whole blocks from `base` while they are regular, and returns the first that is not. */
@@ -208,8 +274,7 @@ TARGET_AVX2 static size_t decode_regular(struct decoder *decoder, size_t base) {
     uint32_t lf_is_irregular = decoder->style == QP_CHROMIUM ? UINT32_MAX : 0;
     uint64_t spent = ((uint64_t)1 << (decoder->at - base)) - 1;
     for (; text.len - base >= BLOCK + LOOKAHEAD; base += BLOCK, spent >>= BLOCK) {
-        const unsigned char *in = text.ptr + base;
-        struct block block = read_block(in);
+        struct block block = read_block(text.ptr + base);
         if ((block.irregular | (block.soft_lf & lf_is_irregular)) & ~spent)
             break;
         if ((in[BLOCK - 1] | in[BLOCK]) <= (' ' | '\t') && ascii_is_wsp(in[BLOCK - 1]) &&
