@@ -66,7 +66,7 @@ static void add_units(struct decoder *decoder, const UChar *units, const int32_t
     for (size_t i = 0; i < count;) {
         size_t first = i, view = decoder->out->len;
         UChar32 code_point = units[i++];
-        if (U16_IS_LEAD(code_point) && i < count && U16_IS_TRAIL(units[i]))
+        if (U16_IS_LEAD(units[first]) && i < count && U16_IS_TRAIL(units[i]))
             code_point = U16_GET_SUPPLEMENTARY(code_point, units[i++]);
         buf_add_code_point(decoder->out, (uint32_t)code_point);
         /* ICU gives -1 for a character that began in the piece before. */
