@@ -67,6 +67,11 @@ struct pool_settings {
     /* For a server: keeps every worker started, and few jobs waiting behind a running one.
      * Otherwise workers start when needed and take jobs in batches. */
     bool low_latency;
+    /* Optional. It runs in the worker in place of scanner_run and render_report, and must call the
+     * first. What it adds to `out` is the result's `output`. */
+    const struct report *(*work)(void *context, struct scanner *scanner,
+                                 const struct scan_input *input, struct buf *out);
+    void *context;
     /* These run in the worker, for jobs that ask for parts or facts. */
     void (*name_part)(struct buf *out, const struct part *part);
     void (*render_fact)(struct buf *out, const struct document *document, const struct fact *fact);
