@@ -83,8 +83,7 @@ static void blame(struct job *job, const struct channel_end *end, bool hung) {
     }
 }
 
-/* The jobs that are not to blame go back to the front of the queue. A scan that runs out of time
- * stops by itself, so a worker that hangs between jobs says nothing about any input. */
+/* The jobs that are not to blame go back to the front of the queue. */
 static void lose(struct pool *pool, struct channel *channel, bool hung) {
     watch(pool, EPOLL_CTL_DEL, channel);
     struct channel_end end = channel_close(channel);

@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -43,12 +42,6 @@ size_t worker_memory(struct limits limits, size_t size) {
     return size_add(size_add(size, budget_memory(limits, size)), LIBRARY_MEMORY);
 }
 
-static uint64_t now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static void write_all(const struct worker *worker, span bytes) {
     while (bytes.len) {
         ssize_t written = write(worker->socket, bytes.ptr, bytes.len);
@@ -65,7 +58,7 @@ static void flush(struct worker *worker) {
     worker->out.len = 0;
     if (worker->out.capacity > KEPT_BUFFER)
         buf_free(&worker->out);
-    worker->flushed_ns = now_ns();
+    worker->flushed_ns = clock_ns();
 }
 
 /* The next `size` bytes from the pool. They stay where they are until the next call. */
@@ -89,7 +82,7 @@ static span receive(struct worker *worker, size_t size) {
                 _exit(got ? EXIT_FAILURE : EXIT_SUCCESS);
             in->len += got < 0 ? 0 : (size_t)got;
         }
-        worker->flushed_ns = now_ns();
+        worker->flushed_ns = clock_ns();
     }
     worker->consumed += size;
     return span_sub(buf_span(in), worker->consumed - size, size);
@@ -203,7 +196,7 @@ static void serve_job(struct worker *worker, struct wire_progress *progress, siz
     struct wire_job job;
     memcpy(&job, receive(worker, sizeof job).ptr, sizeof job);
     uint64_t hold = worker->settings->low_latency ? HOLD_LOW_LATENCY_NS : HOLD_BATCH_NS;
-    if (worker->out.len && (job.length > SMALL_INPUT || now_ns() - worker->flushed_ns > hold))
+    if (worker->out.len && (job.length > SMALL_INPUT || clock_ns() - worker->flushed_ns > hold))
         flush(worker);
     sandbox_allow_memory(&worker->sandbox, worker_memory(job.options.limits, job.length));
     span rest = receive(worker, job.strings_size + (job.has_descriptor ? 0 : job.length));
