@@ -36,11 +36,10 @@ bool output_write(span bytes);
 /* The built-in rules with --rules and --config, or NULL after saying what is wrong. */
 struct ruleset *load_rules(const struct invocation *call);
 
-/* Scans one input inside a sandboxed worker, and adds what is to be printed to `out`. */
-typedef const struct report *input_work(const struct invocation *call, struct scanner *scanner,
-                                        const struct scan_input *input, struct buf *out);
-/* Loads the rules, runs `work` on each input that the operands name and prints its output, in
- * input order. An input that cannot be read gets a message and STATUS_TROUBLE. */
-int print_for_each_input(const struct invocation *call, input_work *work);
+/* Scans each input that the operands name and prints, in input order, what `render_fact` adds for
+ * each fact. That function runs inside a sandboxed worker. */
+int print_facts(const struct invocation *call,
+                void (*render_fact)(struct buf *out, const struct document *document,
+                                    const struct fact *fact));
 
 #endif
