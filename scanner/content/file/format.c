@@ -18,6 +18,8 @@ struct label {
 #define IS(text, format)                                                                           \
     { SPAN_INIT(text), FILE_##format }
 
+#define OFFICE "application/vnd.openxmlformats-officedocument."
+
 static const struct label aliases[] = {
     IS("text/xml", XML),
     IS("text/xsl", XML),
@@ -45,6 +47,9 @@ static const struct label aliases[] = {
     IS("application/x-executable", ELF),
     IS("application/x-zip-compressed", ZIP),
     IS("application/x-zip", ZIP),
+    IS(OFFICE "wordprocessingml.document", OOXML),
+    IS(OFFICE "spreadsheetml.sheet", OOXML),
+    IS(OFFICE "presentationml.presentation", OOXML),
     IS("application/x-rar-compressed", RAR),
     IS("application/x-rar", RAR),
     IS("application/x-gzip", GZIP),
@@ -127,8 +132,6 @@ enum file_format format_of_type(span type) {
             return format;
     if (span_ends(type, SPAN("+xml")))
         return FILE_XML;
-    if (span_starts(type, SPAN("application/vnd.openxmlformats-officedocument.")))
-        return FILE_OOXML;
     return find_label(aliases, COUNT_OF(aliases), type);
 }
 
