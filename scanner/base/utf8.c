@@ -44,19 +44,20 @@ void utf8_add_valid(struct buf *out, span text) {
     buf_add(out, text);
 }
 
-static bool is_unseen(int32_t code_point) {
+bool utf8_is_invisible(int32_t code_point) {
     enum { BRAILLE_BLANK = 0x2800 };
     return (U_GET_GC_MASK(code_point) &
             (U_GC_CC_MASK | U_GC_CF_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) ||
            u_hasBinaryProperty(code_point, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) ||
-           code_point == BRAILLE_BLANK;
+           code_point == BRAILLE_BLANK || (code_point & 0xfffe) == 0xfffe;
 }
 
 /* The next character as it is shown: itself, or an escape written into `escape`. */
 static span next_visible(span text, size_t *at, char *escape) {
     size_t start = *at;
     int32_t code_point = utf8_next(text, at);
-    if ((code_point >= ' ' && code_point <= '~') || (code_point > 0x7f && !is_unseen(code_point)))
+    if ((code_point >= ' ' && code_point <= '~') ||
+        (code_point > 0x7f && !utf8_is_invisible(code_point)))
         return span_between(text, start, *at);
     if (code_point == '\t' || code_point == '\n' || code_point == '\r')
         return code_point == '\t' ? SPAN("\\t") : code_point == '\n' ? SPAN("\\n") : SPAN("\\r");

@@ -11,6 +11,9 @@ size_t utf8_find_invalid(span text);
 /* At most `max` bytes, without splitting a character. */
 span utf8_prefix(span text, size_t max);
 
+/* Whether a character shows nothing, or changes how its neighbours show. */
+bool utf8_is_invisible(int32_t code_point);
+
 /* Adds `text` with each invalid byte as U+FFFD. */
 void utf8_add_valid(struct buf *out, span text);
 /* Adds `text` with invalid bytes, control codes, direction marks and invisible characters written
