@@ -201,6 +201,7 @@ struct report {
     size_t size;
     size_t message_index;  /* from 1 for a message of an mbox, else 0 */
     size_t message_offset; /* in the mbox; the report's offsets and lines count from the message */
+    size_t message_line;   /* the number of lines before it */
     bool rebuilt;          /* put together from milter events, so not the wire image */
     struct digests digests;
     const char *kind; /* "mhtml", "mail", "mime", or "file" for what is not MIME */

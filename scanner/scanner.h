@@ -24,6 +24,7 @@ struct scan_input {
     span path;             /* its last component is the name that rules see */
     size_t message_index;  /* from 1 for a message of an mbox */
     size_t message_offset; /* in that mbox */
+    size_t message_line;   /* the number of lines before it */
     bool rebuilt;          /* from milter events */
 };
 

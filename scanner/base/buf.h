@@ -56,5 +56,11 @@ void *buf_push(struct buf *buf, size_t size);
 #define BUF_PUSH(buf, type) ((type *)buf_push(buf, sizeof(type)))
 #define BUF_ITEMS(buf, type) ((type *)(void *)(buf)->ptr)
 #define BUF_COUNT(buf, type) ((buf)->len / sizeof(type))
+/* Points `item` at each in turn. The buffer must not grow meanwhile. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR_EACH(type, item, buf)                                                                  \
+    for (type *item = BUF_ITEMS(buf, type);                                                        \
+         item && item < BUF_ITEMS(buf, type) + BUF_COUNT(buf, type); item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

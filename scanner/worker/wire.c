@@ -61,6 +61,7 @@ void wire_add_job(struct buf *out, const struct job *job) {
         .rebuilt = job->input.rebuilt,
         .message_index = job->input.message_index,
         .message_offset = job->input.message_offset,
+        .message_line = job->input.message_line,
         .offset = job->offset,
         .length = wire_job_length(job),
     };
@@ -199,6 +200,7 @@ void wire_add_failure(struct buf *out, const struct scan_input *input, enum scan
     report_failure(&report, &arena, mode, input->path, reason, kind, message);
     report.message_index = input->message_index;
     report.message_offset = input->message_offset;
+    report.message_line = input->message_line;
     size_t start = wire_begin_answer(out);
     if (render)
         render_report(out, &report, render);

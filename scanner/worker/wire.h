@@ -16,7 +16,7 @@ struct wire_job {
     struct scan_options options;
     struct render_options render;
     bool renders, wants_parts, wants_facts, has_descriptor, rebuilt;
-    size_t message_index, message_offset;
+    size_t message_index, message_offset, message_line;
     size_t offset, length;
     size_t strings_size;
 };

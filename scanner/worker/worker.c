@@ -205,6 +205,7 @@ static void serve_job(struct worker *worker, struct wire_progress *progress, siz
     struct scan_input input = {.bytes = span_from(rest, job.strings_size),
                                .message_index = job.message_index,
                                .message_offset = job.message_offset,
+                               .message_line = job.message_line,
                                .rebuilt = job.rebuilt};
     if (!wire_read_strings(&job, span_sub(rest, 0, job.strings_size), &worker->lists, &input))
         _exit(EXIT_FAILURE);
