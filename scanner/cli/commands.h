@@ -7,6 +7,7 @@
 #include "scanner/scanner.h"
 
 enum status { STATUS_PASSED, STATUS_FAILED, STATUS_TROUBLE };
+enum colour { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 
 struct invocation {
     struct arena *arena;         /* lasts as long as the program */
@@ -17,12 +18,14 @@ struct invocation {
     struct render_options render;
     bool format_given; /* else render.format is the default for reports */
     size_t jobs;
-    const char *files_from;
+    enum colour colour;
+    struct buf lists; /* const char *, from --files-from */
     bool null_separated;
     bool summary;
     bool exit_zero;
     const char *output_folder;
     const char *part;
+    size_t message;
 };
 
 int command_scan(const struct invocation *call);
@@ -31,10 +34,16 @@ int command_extract(const struct invocation *call);
 
 /* Writes "mhtscan: ..." and a line break to standard error, with control codes made visible. */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* The same for each of several lines. */
+void complain_of_lines(span lines);
 /* Writes to standard output. False once that has failed: main says why and sets the status. */
 bool output_write(span bytes);
 /* The built-in rules with --rules and --config, or NULL after saying what is wrong. */
 struct ruleset *load_rules(const struct invocation *call);
+/* Whether the invocation names any input; if not, it says so. */
+bool has_inputs(const struct invocation *call);
+/* Warns of each --ignore that matches no id. `rules` may be NULL. */
+void warn_of_idle_ignores(const struct invocation *call, const struct ruleset *rules);
 
 /* Scans each input that the operands name and prints, in input order, what `render_fact` adds for
  * each fact. That function runs inside a sandboxed worker. */

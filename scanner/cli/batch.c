@@ -1,0 +1,238 @@
+#include "scanner/cli/batch.h"
+
+#include "scanner/cli/console.h"
+#include "scanner/cli/progress.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* How far the other workers may run ahead of a slow input. */
+enum { WINDOW = 1024, WINDOW_BYTES = 16 << 20 };
+
+struct slot {
+    struct batch *batch;
+    struct job job;
+    struct input input;
+    struct summary_input outcome;
+    struct buf report; /* while it waits for earlier inputs */
+    size_t held;       /* its share of the batch's */
+    bool done, abandoned, delivered;
+};
+
+struct batch {
+    const struct invocation *call;
+    const struct batch_client *client;
+    struct summary *summary;
+    struct pool *pool;
+    struct inputs inputs;
+    struct progress progress;
+    struct slot *slots[WINDOW]; /* a ring */
+    size_t window;
+    size_t started, delivered;
+    size_t held; /* bytes of inputs and reports */
+    bool out_of_memory;
+};
+
+static void hold(struct slot *slot, size_t size) {
+    slot->batch->held += size - slot->held;
+    slot->held = size;
+}
+
+static void free_slot(struct slot *slot) {
+    hold(slot, 0);
+    input_release(&slot->input);
+    buf_free(&slot->report);
+    free(slot);
+}
+
+static void explain_fault(const struct slot *slot) {
+    const struct input *input = &slot->input;
+    const char *cause = input->fault_kind ? input->fault : "The scan did not finish.";
+    int length = (int)input->path.len;
+    const char *path = (const char *)buf_span(&input->path).ptr;
+    if (input->message_index)
+        complain("%.*s#%zu: %s", length, path, input->message_index, cause);
+    else
+        complain("%.*s: %s", length, path, cause);
+}
+
+static void deliver(struct slot *slot, span report) {
+    const struct batch_client *client = slot->batch->client;
+    if (slot->abandoned && !client->explains_faults)
+        explain_fault(slot);
+    if (client->take)
+        client->take(client->context, &slot->outcome, report);
+    slot->delivered = true;
+}
+
+static void record(struct slot *slot, const struct job_result *result) {
+    struct summary_input *outcome = &slot->outcome;
+    outcome->verdict = result->verdict;
+    outcome->severity = result->severity;
+    outcome->gap_reasons = result->gap_reasons;
+    outcome->conforming = result->conforming;
+    outcome->fails = result->fails;
+    for (size_t i = 0; i < result->finding_count; i++)
+        summary_count_id(slot->batch->summary, outcome, result->findings[i].id,
+                         result->findings[i].severity);
+    summary_add(slot->batch->summary, outcome);
+}
+
+static void refuse(struct slot *slot) {
+    job_fail(&slot->job, slot->input.fault_reason, slot->input.fault_kind, slot->input.fault);
+}
+
+static void job_done(struct job *job, const struct job_result *result) {
+    struct slot *slot = job->context;
+    struct batch *batch = slot->batch;
+    /* What was found in a file that changed stands, but its passing does not. */
+    if (!slot->input.fault_kind && input_changed(&slot->input) && !result->fails) {
+        refuse(slot);
+        return;
+    }
+    record(slot, result);
+    slot->abandoned = result->abandoned || slot->input.fault_kind;
+    if (slot->outcome.number == batch->delivered + 1)
+        deliver(slot, result->output);
+    else
+        buf_add(&slot->report, result->output);
+    batch->out_of_memory |= slot->report.failed;
+    input_close(&slot->input);
+    hold(slot, slot->report.len);
+    slot->done = true;
+}
+
+static void job_part(struct job *job, span name, span bytes) {
+    const struct batch_client *client = ((struct slot *)job->context)->batch->client;
+    client->part(client->context, name, bytes);
+}
+
+static void job_fact(struct job *job, span text) {
+    const struct batch_client *client = ((struct slot *)job->context)->batch->client;
+    client->fact(client->context, text);
+}
+
+static void deliver_finished(struct batch *batch) {
+    while (batch->delivered < batch->started && batch->slots[batch->delivered % WINDOW]->done) {
+        struct slot *slot = batch->slots[batch->delivered++ % WINDOW];
+        if (!slot->delivered)
+            deliver(slot, buf_span(&slot->report));
+        free_slot(slot);
+    }
+}
+
+static bool can_go_on(const struct batch *batch) {
+    return output_write(NO_SPAN) && !batch->out_of_memory;
+}
+
+static void work(struct batch *batch) {
+    output_flush();
+    if (batch->client->shows_progress)
+        progress_show(&batch->progress, batch->summary, batch->inputs.path_count,
+                      batch->started - batch->delivered);
+    pool_work(batch->pool, true);
+    deliver_finished(batch);
+}
+
+static void drain(void *context) {
+    struct batch *batch = context;
+    while (pool_pending(batch->pool) && can_go_on(batch))
+        work(batch);
+    output_flush();
+}
+
+static void submit(struct batch *batch, struct slot *slot) {
+    const struct batch_client *client = batch->client;
+    const struct input *input = &slot->input;
+    span path = buf_span(&input->path);
+    slot->job = (struct job){
+        .input = {.bytes = input->descriptor < 0 ? buf_span(&input->bytes) : NO_SPAN,
+                  .path = path,
+                  .message_index = input->message_index,
+                  .message_offset = input->message_offset,
+                  .message_line = input->message_line},
+        .descriptor = input->descriptor,
+        .length = input->size,
+        .options = &batch->call->scan,
+        .render = client->render,
+        .done = job_done,
+        .part = client->part ? job_part : NULL,
+        .fact = client->fact ? job_fact : NULL,
+        .context = slot,
+    };
+    batch->slots[batch->started++ % WINDOW] = slot;
+    slot->outcome = (struct summary_input){
+        .number = batch->started, .path = path, .message_index = input->message_index};
+    hold(slot, input->from_file ? 0 : input->size);
+    if (input->fault_kind)
+        refuse(slot);
+    else
+        pool_submit(batch->pool, &slot->job);
+}
+
+/* False when there are no more inputs. */
+static bool start_next(struct batch *batch) {
+    const struct batch_client *client = batch->client;
+    struct slot *slot = malloc(sizeof *slot);
+    if (!slot) {
+        batch->out_of_memory = true;
+        return false;
+    }
+    *slot = (struct slot){.batch = batch, .report = buf_on(batch->call->arena)};
+    bool found = inputs_next(&batch->inputs, &slot->input);
+    if (found && (!client->wanted || client->wanted(client->context, &slot->input)))
+        submit(batch, slot);
+    else
+        free_slot(slot);
+    deliver_finished(batch);
+    return found;
+}
+
+static bool has_room(const struct batch *batch) {
+    size_t under_way = batch->started - batch->delivered;
+    return under_way < batch->window && pool_has_room(batch->pool) &&
+           (batch->held < WINDOW_BYTES || under_way < batch->call->jobs);
+}
+
+static void run(struct batch *batch) {
+    for (bool more = true; more && can_go_on(batch);) {
+        if (batch->started == batch->delivered || has_room(batch))
+            more = start_next(batch);
+        else
+            work(batch);
+    }
+    drain(batch);
+    show_status(NULL);
+}
+
+bool batch_run(const struct invocation *call, const struct batch_client *client,
+               struct summary *summary) {
+    struct pool_settings settings = {.rules = client->rules,
+                                     .limits = call->scan.limits,
+                                     .workers = call->jobs,
+                                     .name_part = client->name_part,
+                                     .render_fact = client->render_fact};
+    struct batch batch = {.call = call,
+                          .client = client,
+                          .summary = summary,
+                          .pool = pool_new(&settings),
+                          .progress = progress_start(call),
+                          .window = client->part || client->fact ? 1 : WINDOW};
+    if (!batch.pool) {
+        complain("cannot start workers: %s", strerror(errno));
+        return false;
+    }
+    inputs_start(&batch.inputs, call, (struct idler){drain, &batch});
+    run(&batch);
+    pool_free(batch.pool);
+    while (batch.delivered < batch.started)
+        free_slot(batch.slots[batch.delivered++ % WINDOW]);
+    inputs_stop(&batch.inputs);
+    summary_finish(summary);
+
+    if (batch.out_of_memory)
+        complain("out of memory: the batch was cut short");
+    else if (!batch.started && !client->wanted)
+        complain("there was nothing to read: no file was found");
+    return batch.started && !batch.out_of_memory;
+}

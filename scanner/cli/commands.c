@@ -1,0 +1,63 @@
+/* The steps that several commands take. */
+#include "rules/engine/catalogue.h"
+#include "rules/engine/yaml_tree.h"
+#include "scanner/cli/batch.h"
+
+struct ruleset *load_rules(const struct invocation *call) {
+    struct buf errors = buf_on(call->arena);
+    struct ruleset *rules = ruleset_load(&call->sources, &errors);
+    complain_of_lines(buf_span(&errors));
+    if (!rules && !errors.len)
+        complain("the rules could not be loaded: out of memory");
+    return rules;
+}
+
+bool has_inputs(const struct invocation *call) {
+    if (call->operand_count || call->lists.len)
+        return true;
+    complain("no input was named: give a file, a folder, or - for standard input");
+    return false;
+}
+
+static bool selects(struct suggestion *selector, span id) {
+    span family = id;
+    suggestion_offer(selector, id);
+    suggestion_offer(selector, span_cut(&family, '.'));
+    return id_selected(id, selector->given);
+}
+
+void warn_of_idle_ignores(const struct invocation *call, const struct ruleset *rules) {
+    for (size_t i = 0; i < call->scan.ignore_count; i++) {
+        struct suggestion selector = {.given = call->scan.ignore[i]};
+        bool used = false;
+        for (enum check check = 0; !used && check != CHECK_COUNT; check++)
+            used = selects(&selector, span_cstr(check_info(check)->id));
+        for (size_t rule = 0; !used && rules && rule < ruleset_count(rules); rule++)
+            used = selects(&selector, ruleset_rule(rules, rule)->id);
+        if (!used)
+            complain("warning: --ignore %s matches no %s%s%s%s", QUOTE(selector.given),
+                     rules ? "id" : "check", selector.best.len ? "; did you mean " : "",
+                     selector.best.len ? QUOTE(selector.best) : "", selector.best.len ? "?" : "");
+    }
+}
+
+static void print_fact(void *context, span text) {
+    (void)context;
+    output_write(text);
+}
+
+int print_facts(const struct invocation *call,
+                void (*render_fact)(struct buf *out, const struct document *document,
+                                    const struct fact *fact)) {
+    struct ruleset *rules = has_inputs(call) ? load_rules(call) : NULL;
+    if (!rules)
+        return STATUS_TROUBLE;
+    struct batch_client client = {.rules = rules, .render_fact = render_fact, .fact = print_fact};
+    struct summary summary;
+    summary_start(&summary, call->arena, MODE_SCAN);
+    bool ran = batch_run(call, &client, &summary);
+    ruleset_free(rules);
+    if (summary.incomplete)
+        complain("not all was read; mhtscan scan says what is missing");
+    return ran && !summary.incomplete ? STATUS_PASSED : STATUS_TROUBLE;
+}
