@@ -1,0 +1,27 @@
+/* A fixed set of texts that ignores ASCII case. Rules choose its members and inputs only look them
+ * up, so unlike table.h it needs no keyed hash. */
+#ifndef MHTSCAN_RULES_TEXT_SET_H
+#define MHTSCAN_RULES_TEXT_SET_H
+
+#include "scanner/base/arena.h"
+
+struct text_set {
+    const span *items;
+    size_t count;
+    uint32_t *slots; /* an item's index plus 1 */
+    size_t mask;
+    uint64_t lengths; /* bit `len % 64` of each item */
+    size_t longest;
+};
+
+/* Borrows `items`. False without memory. */
+bool text_set_build(struct text_set *set, struct arena *arena, const span *items, size_t count);
+size_t text_set_probe(const struct text_set *set, span text);
+
+/* The index of the first equal item, or NO_OFFSET. */
+static inline size_t text_set_find(const struct text_set *set, span text) {
+    bool possible = (set->lengths >> (text.len % 64) & 1) && text.len <= set->longest;
+    return possible ? text_set_probe(set, text) : NO_OFFSET;
+}
+
+#endif

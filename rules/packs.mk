@@ -1,0 +1,13 @@
+# Compiles the built-in rule packs into the library. The folders are prerequisites so that a pack
+# that is removed counts as a change.
+
+PACKS := $(sort $(wildcard rules/packs/*.yaml rules/packs/*/*.yaml))
+GENERATED += $(BUILD)/generated/packs.inc
+
+$(BUILD)/generated/packs.inc: $(PACKS) $(sort $(dir $(PACKS))) rules/packs.mk
+	@mkdir -p $(@D)
+	@for pack in $(PACKS); do \
+	    echo "{\"$$pack\", {(const unsigned char[]){"; \
+	    od -An -v -tu1 -w32 $$pack | sed 's/  */,/g; s/^,//; s/$$/,/'; \
+	    echo "0}, $$(wc -c <$$pack)}},"; \
+	done >$@.new && mv $@.new $@
