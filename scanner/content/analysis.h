@@ -42,6 +42,8 @@ struct analysis_host {
     struct analysis_memo *memo;
     struct part *(*child)(const struct analysis *analysis, const struct child *child);
     void (*reference)(const struct analysis *analysis, const struct content_reference *reference);
+    /* Whether a part answers to `uri`, given the `base` element. NULL outside a MIME tree. */
+    bool (*resolves)(const struct analysis *analysis, span uri, span base);
     /* The items of a data list in rules/packs, for analysers that need one to see a fact. */
     const span *(*list)(const struct analysis *analysis, span name, size_t *count);
     const span *passwords;

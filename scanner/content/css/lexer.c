@@ -1,0 +1,327 @@
+/* Skips to the next parenthesis, quote, comment, escape or at-rule, and only there looks back for
+ * the function and property that it belongs to. No byte is looked back over twice. */
+#include "scanner/content/css/css.h"
+
+#include "scanner/base/simd.h"
+#include "scanner/base/utf8.h"
+
+enum { WORD_SIZE = 24, FULL_WIDTH_FIRST = 0xff01, FULL_WIDTH_LAST = 0xff5e };
+
+/* An identifier in lower case, of which only the end is kept. */
+struct word {
+    unsigned char text[WORD_SIZE];
+    size_t len;
+    size_t last_piece; /* how much of it follows the last comment inside it */
+    bool escaped;
+};
+
+static bool is_newline(unsigned char c) {
+    return c == '\n' || c == '\r' || c == '\f';
+}
+
+static bool opens_comment(span text, size_t at) {
+    return span_at(text, at) == '/' && span_at(text, at + 1) == '*';
+}
+
+static size_t after_comment(span text, size_t at) {
+    return size_min(size_add(span_find(text, at + 2, SPAN("*/")), 2), text.len);
+}
+
+static size_t after_blanks(span text, size_t at) {
+    while (ascii_is_space(span_at(text, at)) || opens_comment(text, at))
+        at = text.ptr[at] == '/' ? after_comment(text, at) : at + 1;
+    return at;
+}
+
+static size_t after_one_space(span text, size_t at) {
+    if (span_at(text, at) == '\r' && span_at(text, at + 1) == '\n')
+        return at + 2;
+    return at + ascii_is_space(span_at(text, at));
+}
+
+/* Reads the escape whose backslash is at `*at`. An escaped line end gives -1. */
+static int32_t read_escape(span text, size_t *at) {
+    size_t first = ++*at;
+    int32_t value = 0;
+    for (int digit; *at < first + 6 && (digit = ascii_hex_value(span_at(text, *at))) >= 0; ++*at)
+        value = value * 16 + digit;
+    if (*at > first || is_newline(span_at(text, *at))) {
+        bool digits = *at > first;
+        *at = after_one_space(text, *at);
+        return digits ? value : -1;
+    }
+    return *at < text.len ? utf8_next(text, at) : -1;
+}
+
+static void add_without_escapes(struct buf *out, span text, bool drop_comments) {
+    unsigned char slash = drop_comments ? '/' : '\\';
+    for (size_t at = 0; at < text.len;) {
+        size_t stop = span_skip_to(text, at, '\\', '\\', slash, slash);
+        buf_add(out, span_between(text, at, stop));
+        at = stop;
+        if (opens_comment(text, at)) {
+            at = after_comment(text, at);
+        } else if (span_at(text, at) == '/') {
+            buf_add_byte(out, text.ptr[at++]);
+        } else if (at < text.len) {
+            int32_t code_point = read_escape(text, &at);
+            if (code_point >= 0)
+                buf_add_code_point(out, code_point ? (uint32_t)code_point : 0xfffd);
+        }
+    }
+}
+
+void css_unescape(struct buf *out, span text) {
+    add_without_escapes(out, text, false);
+}
+
+void css_simplify(struct buf *out, span text) {
+    add_without_escapes(out, text, true);
+}
+
+static void word_add(struct word *word, int32_t code_point) {
+    if (code_point >= FULL_WIDTH_FIRST && code_point <= FULL_WIDTH_LAST) {
+        code_point += '!' - FULL_WIDTH_FIRST;
+        word->escaped = true;
+    }
+    if (code_point <= 0)
+        return;
+    if (word->len == WORD_SIZE)
+        memmove(word->text, word->text + 1, --word->len);
+    word->text[word->len++] = code_point < 0x80 ? ascii_lower((unsigned char)code_point) : '?';
+    word->last_piece++;
+}
+
+/* Returns the end of the word that starts at `at`, taking in comments that touch it. */
+static size_t read_word(span text, size_t at, struct word *word) {
+    *word = (struct word){0};
+    while (at < text.len) {
+        unsigned char c = text.ptr[at];
+        if (c >= 0x80) {
+            word_add(word, utf8_next(text, &at));
+        } else if (css_is_name_byte(c)) {
+            word_add(word, text.ptr[at++]);
+        } else if (c == '\\') {
+            word_add(word, read_escape(text, &at));
+            word->escaped = true;
+        } else if (opens_comment(text, at)) {
+            at = after_comment(text, at);
+            word->escaped |= word->len && css_is_name_byte(span_at(text, at));
+            word->last_piece = 0;
+        } else {
+            break;
+        }
+    }
+    return at;
+}
+
+/* As the standard reads it, or as Internet Explorer does. */
+static bool word_is(const struct word *word, span keyword) {
+    return (word->len == keyword.len || word->last_piece == keyword.len) &&
+           span_ends(span_of(word->text, word->len), keyword);
+}
+
+/* The offset of the quote that closes the string at `at`, or of the line end that breaks it. */
+static size_t string_end(span text, size_t at) {
+    unsigned char quote = text.ptr[at++];
+    for (;;) {
+        size_t stop = span_skip_to(text, at, quote, '\\', '\n', '\r');
+        at = size_min(span_find_byte(span_sub(text, 0, stop), at, '\f'), stop);
+        if (span_at(text, at) != '\\')
+            return at;
+        read_escape(text, &at);
+    }
+}
+
+static size_t read_string(span text, size_t at, span *content) {
+    size_t end = string_end(text, at);
+    *content = span_between(text, at + 1, end);
+    return size_min(end + 1, text.len);
+}
+
+static bool is_quote(unsigned char c) {
+    return c == '"' || c == '\'';
+}
+
+/* `at` follows "url(". */
+static size_t read_url(span text, size_t at, span *url) {
+    while (ascii_is_space(span_at(text, at)))
+        at++;
+    if (is_quote(span_at(text, at))) {
+        at = read_string(text, at, url);
+        return at + (span_at(text, at) == ')');
+    }
+    size_t end = at;
+    while (span_at(text, end = span_skip_to(text, end, ')', ')', '\\', '\\')) == '\\')
+        end += 2;
+    *url = span_between(text, at, end);
+    return size_min(end + 1, text.len);
+}
+
+/* `at` follows "expression(". Gives the offset of the parenthesis that closes it. */
+static size_t expression_end(span text, size_t at) {
+    for (size_t depth = 1; (at = span_skip_to(text, at, '(', ')', '"', '\'')) < text.len; at++) {
+        if (is_quote(text.ptr[at]))
+            at = string_end(text, at);
+        else if (text.ptr[at] == '(')
+            depth++;
+        else if (!--depth)
+            break;
+    }
+    return at;
+}
+
+/* Notes the last declaration that starts between the previous token and `at`. */
+static void settle(struct css_lexer *lexer, size_t at) {
+    for (; at > lexer->settled; at--) {
+        unsigned char c = lexer->text.ptr[at - 1];
+        if (c == ';' || c == '{' || c == '}') {
+            lexer->declaration = at;
+            lexer->property_read = lexer->in_image_set = false;
+            return;
+        }
+    }
+}
+
+static void read_property(struct css_lexer *lexer) {
+    if (lexer->property_read)
+        return;
+    span text = lexer->text;
+    size_t at = after_blanks(text, lexer->declaration);
+    if (span_starts(span_from(text, at), SPAN("<!--")))
+        at = after_blanks(text, at + 4);
+    bool rule = span_at(text, at) == '@';
+    /* IE 7 skips one mark before a name, as in "*behavior". */
+    if (span_at(text, at) != '\\' && !css_is_name_byte(span_at(text, at)))
+        at++;
+    struct word word;
+    read_word(text, at, &word);
+    span name = span_of(word.text, word.len);
+    lexer->url_kind = CSS_URL;
+    if (rule && span_eq(name, SPAN("import")))
+        lexer->url_kind = CSS_IMPORT;
+    else if (rule && span_eq(name, SPAN("namespace")))
+        lexer->url_kind = CSS_EXPRESSION;
+    else if (span_ends(name, SPAN("behavior")))
+        lexer->url_kind = CSS_BEHAVIOR;
+    else if (span_ends(name, SPAN("moz-binding")))
+        lexer->url_kind = CSS_BINDING;
+    lexer->property_read = true;
+    lexer->property_escaped = word.escaped;
+}
+
+/* The functions from here on read one token, move the lexer past it, and say whether it is an
+ * item. */
+static bool take_at_rule(struct css_lexer *lexer, size_t start, struct css_item *item) {
+    span text = lexer->text;
+    struct word word;
+    lexer->at = read_word(text, start + 1, &word);
+    if (!word_is(&word, SPAN("import")))
+        return false;
+    lexer->declaration = start;
+    lexer->property_read = false;
+    lexer->at = after_blanks(text, lexer->at);
+    if (!is_quote(span_at(text, lexer->at)))
+        return false;
+    *item = (struct css_item){.kind = CSS_IMPORT, .escaped = word.escaped};
+    lexer->at = read_string(text, lexer->at, &item->value);
+    return true;
+}
+
+static bool take_string(struct css_lexer *lexer, size_t start, struct css_item *item) {
+    span before = span_sub(lexer->text, 0, start);
+    *item = (struct css_item){.kind = CSS_STRING_URL};
+    lexer->at = read_string(lexer->text, start, &item->value);
+    if (lexer->in_image_set)
+        return !span_iends(before, SPAN("type("));
+    return span_iends(before, SPAN("(src=")) || span_iends(before, SPAN(" src=")) ||
+           span_iends(before, SPAN(",src="));
+}
+
+static bool take_word(struct css_lexer *lexer, size_t start, struct css_item *item) {
+    span text = lexer->text;
+    struct word word;
+    size_t at = lexer->at = read_word(text, start, &word);
+    if (span_at(text, at) != '(')
+        return false;
+    lexer->at = ++at;
+    *item = (struct css_item){.kind = CSS_EXPRESSION, .escaped = word.escaped};
+    if (word_is(&word, SPAN("expression"))) {
+        /* Other browsers read on inside it, and so does the lexer. */
+        if (at < lexer->expression_end)
+            return false;
+        lexer->expression_end = expression_end(text, at);
+        item->value = span_between(text, at, lexer->expression_end);
+        return true;
+    }
+    lexer->in_image_set |= span_ends(span_of(word.text, word.len), SPAN("image-set"));
+    if (!word.last_piece || !word_is(&word, SPAN("url")))
+        return false;
+    lexer->at = read_url(text, at, &item->value);
+    read_property(lexer);
+    item->kind = lexer->url_kind;
+    item->escaped = item->kind != CSS_URL && (word.escaped || lexer->property_escaped);
+    return item->kind != CSS_EXPRESSION;
+}
+
+static size_t skip_ordinary(span text, size_t at) {
+#if HAVE_SSE2
+    for (; text.len - at >= 16; at += 16) {
+        __m128i block = _mm_loadu_si128((const __m128i *)(const void *)(text.ptr + at));
+        /* Setting bit 3 turns "'" into "/". */
+        __m128i hits = _mm_cmpeq_epi8(_mm_or_si128(block, _mm_set1_epi8(8)), _mm_set1_epi8('/'));
+        hits = _mm_or_si128(hits, _mm_cmpeq_epi8(block, _mm_set1_epi8('(')));
+        hits = _mm_or_si128(hits, _mm_cmpeq_epi8(block, _mm_set1_epi8('"')));
+        hits = _mm_or_si128(hits, _mm_cmpeq_epi8(block, _mm_set1_epi8('\\')));
+        hits = _mm_or_si128(hits, _mm_cmpeq_epi8(block, _mm_set1_epi8('@')));
+        unsigned mask = (unsigned)_mm_movemask_epi8(hits);
+        if (mask)
+            return at + (size_t)__builtin_ctz(mask);
+    }
+#endif
+    while (at < text.len && !memchr("'/(\"\\@", text.ptr[at], 6))
+        at++;
+    return at;
+}
+
+/* Most slashes open no comment, and most functions show by their last letter that they are not
+ * url, expression or image-set. */
+static bool starts_token(span text, size_t at) {
+    if (text.ptr[at] == '/')
+        return opens_comment(text, at);
+    if (text.ptr[at] != '(')
+        return true;
+    unsigned char last = ascii_lower(span_at(text, at - 1));
+    unsigned char before = ascii_lower(span_at(text, at - 2));
+    return last >= 0x80 || before >= 0x80 || (last == 'l' && before == 'r') ||
+           (last == 'n' && before == 'o') || (last == 't' && before == 'e');
+}
+
+bool css_next(struct css_lexer *lexer, struct css_item *item) {
+    span text = lexer->text;
+    while ((lexer->at = skip_ordinary(text, lexer->at)) < text.len) {
+        size_t start = lexer->at++;
+        if (!starts_token(text, start))
+            continue;
+        unsigned char c = text.ptr[start];
+        settle(lexer, start);
+        bool found;
+        if (c == '@') {
+            found = take_at_rule(lexer, start, item);
+        } else if (is_quote(c)) {
+            found = take_string(lexer, start, item);
+        } else {
+            while (start > lexer->settled && css_is_name_byte(text.ptr[start - 1]))
+                start--;
+            found = take_word(lexer, start, item);
+        }
+        lexer->settled = lexer->at;
+        if (found) {
+            bool expression = item->kind == CSS_EXPRESSION;
+            item->source =
+                span_between(text, start, expression ? lexer->expression_end + 1 : lexer->at);
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,382 @@
+/* Reads HTML with as much of the standard's tree construction (§13.2.6) as decides what is a tag:
+ * raw text, and foreign content with its integration points.
+ *
+ * Readers do not all agree on that, so a stretch may be read up to three times. The first reading
+ * is a current browser's with scripts off, and gives the references. The others begin where they
+ * would first part from it, which in ordinary pages is nowhere. */
+#include "scanner/content/markup.h"
+#include "scanner/content/page/page.h"
+#include "scanner/content/xml/xml.h"
+
+enum { STACK_LIMIT = 64, TOKENS_PER_CHECK = 1 << 14, PASS_SHIFT = 24 };
+
+enum way {
+    WAY_STANDARD,
+    WAY_SCRIPTED, /* `noscript` holds raw text */
+    WAY_LEGACY,   /* that too, and there is no foreign content */
+    WAY_PLAIN,    /* only `script` holds raw text */
+    WAYS
+};
+
+enum vocabulary_id { HTML, SVG, MATHML };
+
+/* An element of foreign content, or an HTML element inside it. */
+struct open_element {
+    span name;
+    enum element element;
+    enum vocabulary_id vocabulary;
+    bool integrates; /* start tags inside it are HTML */
+};
+
+struct reader {
+    struct page *page;
+    struct tokenizer tokenizer;
+    enum way way;
+    size_t outer_depth; /* the page's, when the reader began */
+    size_t depth;
+    /* Without the whole tree, it is unknown whether a browser is still in foreign content, or
+     * ignores the tags that open raw text. */
+    bool foreign_unsure, raw_unsure;
+    size_t forks[WAYS];
+    size_t raw_ends[WAYS]; /* of the text that another way takes for raw; 0 if there is none */
+    size_t raw_starts[WAYS];
+    /* How far searches have looked ahead, so that none is repeated. */
+    size_t next_endif, conditional_end, island_end;
+    struct open_element stack[STACK_LIMIT];
+};
+
+static void read_all_ways(struct page *page, span text, bool conditional);
+
+static size_t offset_of(const struct reader *reader, span piece) {
+    return span_offset(reader->tokenizer.text, piece);
+}
+
+static void fork_at(struct reader *reader, enum way way, size_t offset) {
+    reader->forks[way] = size_min(reader->forks[way], offset);
+}
+
+static const struct open_element *current(const struct reader *reader) {
+    return reader->depth ? &reader->stack[reader->depth - 1] : NULL;
+}
+
+static void pop_to(struct reader *reader, size_t depth) {
+    reader->depth = depth;
+    reader->tokenizer.cdata = depth && current(reader)->vocabulary != HTML;
+    page_leave(reader->page, reader->outer_depth + depth);
+}
+
+static bool holds_text_in_mathml(enum element element) {
+    return element == ELEMENT_MI || element == ELEMENT_MO || element == ELEMENT_MN ||
+           element == ELEMENT_MS || element == ELEMENT_MTEXT;
+}
+
+static bool integrates(struct reader *reader, const struct token *tag,
+                       enum vocabulary_id vocabulary) {
+    if (vocabulary == SVG)
+        return tag->element == ELEMENT_FOREIGNOBJECT || tag->element == ELEMENT_DESC ||
+               tag->element == ELEMENT_TITLE;
+    if (vocabulary == HTML || holds_text_in_mathml(tag->element))
+        return true;
+    if (tag->element != ELEMENT_ANNOTATION_XML)
+        return false;
+    span encoding = TAG_VALUE(reader->page, tag, "encoding");
+    return span_ieq(encoding, SPAN("text/html")) ||
+           span_ieq(encoding, SPAN("application/xhtml+xml"));
+}
+
+static void push(struct reader *reader, const struct token *tag, enum vocabulary_id vocabulary) {
+    /* Past the limit the innermost element is replaced, which is right until an end tag comes. */
+    if (reader->depth == STACK_LIMIT) {
+        pop_to(reader, STACK_LIMIT - 1);
+        reader->foreign_unsure = true;
+    }
+    reader->stack[reader->depth++] = (struct open_element){tag->data, tag->element, vocabulary,
+                                                           integrates(reader, tag, vocabulary)};
+    reader->tokenizer.cdata = vocabulary != HTML;
+    reader->page->depth = reader->outer_depth + reader->depth;
+}
+
+static void break_out(struct reader *reader) {
+    size_t depth = reader->depth;
+    while (depth && !reader->stack[depth - 1].integrates)
+        depth--;
+    pop_to(reader, depth);
+}
+
+static bool breaks_out(struct reader *reader, const struct token *tag) {
+    struct page *page = reader->page;
+    return tag->traits & BREAKS_OUT ||
+           (tag->element == ELEMENT_FONT &&
+            (TAG_VALUE(page, tag, "color").ptr || TAG_VALUE(page, tag, "face").ptr ||
+             TAG_VALUE(page, tag, "size").ptr));
+}
+
+static bool stays_foreign(const struct open_element *parent, const struct token *tag) {
+    if (parent->vocabulary == MATHML && holds_text_in_mathml(parent->element))
+        return tag->element == ELEMENT_MGLYPH || tag->element == ELEMENT_MALIGNMARK;
+    if (parent->vocabulary == MATHML && parent->element == ELEMENT_ANNOTATION_XML &&
+        tag->element == ELEMENT_SVG)
+        return false;
+    return !parent->integrates;
+}
+
+static enum vocabulary_id vocabulary_of(struct reader *reader, const struct token *tag) {
+    const struct open_element *parent = current(reader);
+    if (parent && stays_foreign(parent, tag)) {
+        if (!breaks_out(reader, tag))
+            return parent->vocabulary;
+        break_out(reader);
+    }
+    if (reader->way == WAY_LEGACY)
+        return HTML;
+    return tag->element == ELEMENT_SVG ? SVG : (tag->element == ELEMENT_MATH ? MATHML : HTML);
+}
+
+static size_t content_end(const struct reader *reader, const struct token *tag) {
+    const struct tokenizer *tokenizer = &reader->tokenizer;
+    if (tag->element == ELEMENT_PLAINTEXT)
+        return tokenizer->text.len;
+    return (tag->element == ELEMENT_SCRIPT ? script_data_end : raw_text_end)(
+        tokenizer->text, tokenizer->at, element_name(tag->element));
+}
+
+/* The element's content is read as markup here, but as raw text in `way`. The two agree again if a
+ * token starts where that text ends. */
+static void expect_token_at_end(struct reader *reader, const struct token *tag, enum way way) {
+    if (!reader->page->scanning || reader->way != WAY_STANDARD || reader->raw_ends[way] ||
+        reader->forks[way] != NO_OFFSET)
+        return;
+    reader->raw_starts[way] = offset_of(reader, tag->source);
+    reader->raw_ends[way] = content_end(reader, tag);
+}
+
+static void check_expected_tokens(struct reader *reader, const struct token *token) {
+    size_t start = offset_of(reader, token->source);
+    for (enum way way = WAY_SCRIPTED; way <= WAY_LEGACY; way++) {
+        size_t end = reader->raw_ends[way];
+        if (!end || (reader->tokenizer.at <= end && token->kind != TOKEN_END))
+            continue;
+        if (start != end)
+            fork_at(reader, way, reader->raw_starts[way]);
+        reader->raw_ends[way] = 0;
+    }
+}
+
+static bool holds_markup(span text) {
+    for (size_t at = 0; (at = span_find_byte(text, at, '<')) != NO_OFFSET; at++)
+        if (ascii_is_alpha(span_at(text, at + 1)) || span_at(text, at + 1) == '!')
+            return true;
+    return false;
+}
+
+static void read_raw_text(struct reader *reader, const struct token *tag) {
+    struct page *page = reader->page;
+    size_t end = content_end(reader, tag);
+    span text = span_between(reader->tokenizer.text, reader->tokenizer.at, end);
+    bool script = tag->element == ELEMENT_SCRIPT;
+    if ((reader->foreign_unsure || (reader->raw_unsure && !script)) && holds_markup(text))
+        fork_at(reader, WAY_PLAIN, reader->tokenizer.at);
+    reader->tokenizer.at = end;
+    page_raw_text(page, tag, text);
+    if (script && page->scanning && page_script_kind(page, tag) == KIND_XML)
+        xml_read_island(page, tag, text);
+}
+
+/* Current browsers read on as HTML inside an island, and so does this reader. */
+static void read_island(struct reader *reader, const struct token *tag) {
+    size_t start = reader->tokenizer.at;
+    if (start >= reader->island_end)
+        reader->island_end = tag->self_closing ? start : content_end(reader, tag);
+    else if (!tag_has(tag, ATTRIBUTE_SRC))
+        return;
+    else
+        start = reader->island_end;
+    xml_read_island(reader->page, tag,
+                    span_between(reader->tokenizer.text, start, reader->island_end));
+}
+
+static void steer(struct reader *reader, const struct token *tag) {
+    if (tag->element == ELEMENT_SELECT || tag->element == ELEMENT_FRAMESET)
+        reader->raw_unsure = true;
+    else if (tag->element == ELEMENT_XML && reader->page->scanning)
+        read_island(reader, tag);
+    else if (tag->element == ELEMENT_NOSCRIPT && reader->way == WAY_STANDARD)
+        expect_token_at_end(reader, tag, WAY_SCRIPTED);
+    else if (tag->element == ELEMENT_NOSCRIPT && reader->way != WAY_PLAIN)
+        reader->tokenizer.at = content_end(reader, tag);
+}
+
+static void take_start_tag(struct reader *reader, const struct token *tag) {
+    static const span names[] = {SPAN_INIT("html"), SPAN_INIT("svg"), SPAN_INIT("mathml")};
+    struct page *page = reader->page;
+    enum vocabulary_id vocabulary =
+        reader->depth || tag->traits & STEERS ? vocabulary_of(reader, tag) : HTML;
+    bool html = vocabulary == HTML;
+    bool raw =
+        html && tag->traits & RAW && (reader->way != WAY_PLAIN || tag->element == ELEMENT_SCRIPT);
+    if (!html || (reader->depth && !(tag->traits & VOID)))
+        push(reader, tag, vocabulary);
+    page->vocabulary = names[vocabulary];
+    page_start_tag(page, tag);
+    if (raw) {
+        read_raw_text(reader, tag);
+    } else if (html) {
+        if (tag->traits & STEERS)
+            steer(reader, tag);
+    } else {
+        if (tag->traits & RAW)
+            expect_token_at_end(reader, tag, WAY_LEGACY);
+        if (tag->self_closing)
+            pop_to(reader, reader->depth - 1);
+    }
+}
+
+static void close_foreign(struct reader *reader, const struct token *tag) {
+    if (tag->element == ELEMENT_P || tag->element == ELEMENT_BR)
+        break_out(reader);
+    bool crossed_html = false, integrated = false;
+    for (size_t depth = reader->depth; depth; depth--) {
+        const struct open_element *open = &reader->stack[depth - 1];
+        if (span_ieq(open->name, tag->data)) {
+            /* An HTML element that is still open may make a browser ignore the tag. */
+            reader->foreign_unsure |= crossed_html;
+            pop_to(reader, depth - 1);
+            return;
+        }
+        crossed_html |= open->vocabulary == HTML;
+        integrated |= open->integrates;
+    }
+    /* It may close an HTML element around the foreign content, or be ignored. */
+    reader->foreign_unsure |= reader->depth > 0;
+    if (!integrated && tag->element != ELEMENT_OTHER && !(tag->traits & VOID))
+        pop_to(reader, 0);
+}
+
+static void take_end_tag(struct reader *reader, const struct token *tag) {
+    page_end_tag(reader->page, tag);
+    if (reader->depth)
+        close_foreign(reader, tag);
+    if (tag->element == ELEMENT_SELECT)
+        reader->raw_unsure = false;
+}
+
+/* To Internet Explorer a conditional comment runs to its "<![endif]", past any "-->". */
+static span conditional_content(struct reader *reader, const struct token *comment, size_t start) {
+    static const span endif = SPAN_INIT("<![endif]");
+    span text = reader->tokenizer.text;
+    size_t end = offset_of(reader, comment->data) + comment->data.len;
+    span content = span_between(text, start, end);
+    /* "<!--[if !IE]><!-->" only hides the condition from other browsers. */
+    if (span_iends(content, endif) || span_trim(content).len <= 2 || end < reader->conditional_end)
+        return content;
+    if (reader->next_endif < end)
+        reader->next_endif = span_ifind(text, end, endif);
+    if (reader->next_endif == NO_OFFSET || !reader->page->scanning)
+        return content;
+    reader->conditional_end = reader->next_endif;
+    return span_between(text, start, reader->next_endif);
+}
+
+static void read_conditional(struct reader *reader, const struct token *comment) {
+    struct page *page = reader->page;
+    size_t open = span_find_byte(comment->data, 0, '>');
+    size_t close = span_find_byte(span_sub(comment->data, 0, open), 0, ']');
+    if (open == NO_OFFSET || close == NO_OFFSET)
+        return;
+    size_t start = offset_of(reader, comment->data) + open + 1;
+    page_condition(page,
+                   span_between(reader->tokenizer.text, offset_of(reader, comment->source), start),
+                   span_between(comment->data, 3, close));
+    const struct analysis *outer = page->analysis;
+    struct analysis inner = *outer;
+    inner.document.ie_only = true;
+    enum reference_use references = page->references;
+    page->analysis = &inner;
+    page->references = references == REFERENCES_COUNT ? REFERENCES_LIST : references;
+    read_all_ways(page, conditional_content(reader, comment, start), true);
+    page->analysis = outer;
+    page->references = references;
+}
+
+static void take_other(struct reader *reader, const struct token *token) {
+    if (token->kind == TOKEN_COMMENT) {
+        page_comment(reader->page, token);
+        if (span_istarts(token->data, SPAN("[if")))
+            read_conditional(reader, token);
+    } else if (token->kind == TOKEN_BOGUS_COMMENT) {
+        page_instruction(reader->page, token);
+    } else if (token->kind == TOKEN_CDATA) {
+        /* Outside foreign content it would be a comment that ends at the first ">". */
+        if (holds_markup(span_from(token->data, span_find_byte(token->data, 0, '>'))))
+            fork_at(reader, WAY_LEGACY, offset_of(reader, token->source));
+        page_text(reader->page, token->data, true);
+    }
+}
+
+static void read_tokens(struct reader *reader) {
+    struct page *page = reader->page;
+    struct token token;
+    for (size_t count = 1;; count++) {
+        tokenizer_next(&reader->tokenizer, &token);
+        if (token.text.len && (page->scanning || page->bodies.len))
+            page_text(page, token.text, false);
+        if (reader->raw_ends[WAY_SCRIPTED] | reader->raw_ends[WAY_LEGACY])
+            check_expected_tokens(reader, &token);
+        if (token.kind == TOKEN_START_TAG)
+            take_start_tag(reader, &token);
+        else if (token.kind == TOKEN_END_TAG)
+            take_end_tag(reader, &token);
+        else if (token.kind == TOKEN_END)
+            break;
+        else
+            take_other(reader, &token);
+        if (count % TOKENS_PER_CHECK == 0 && budget_spent(page->analysis->arena->budget))
+            break;
+    }
+    pop_to(reader, 0);
+}
+
+static void reader_start(struct reader *reader, struct page *page, struct tokenizer tokenizer,
+                         enum way way) {
+    memset(reader, 0, offsetof(struct reader, stack));
+    reader->page = page;
+    reader->tokenizer = tokenizer;
+    reader->way = way;
+    reader->outer_depth = page->depth;
+    for (size_t i = 0; i < WAYS; i++)
+        reader->forks[i] = NO_OFFSET;
+}
+
+static void read_all_ways(struct page *page, span text, bool conditional) {
+    struct tokenizer tokenizer = {.text = text, .conditional = conditional};
+    struct reader reader;
+    reader_start(&reader, page, tokenizer, WAY_STANDARD);
+    read_tokens(&reader);
+    size_t forks[WAYS];
+    memcpy(forks, reader.forks, sizeof forks);
+    const struct analysis *first = page->analysis;
+    enum reference_use references = page->references;
+    for (enum way way = WAY_SCRIPTED; way < WAYS && page->scanning; way++) {
+        if (forks[way] == NO_OFFSET)
+            continue;
+        struct analysis again = *first;
+        again.document.pass += (unsigned)way << PASS_SHIFT;
+        page->analysis = &again;
+        page->references = REFERENCES_REPEAT;
+        tokenizer.at = forks[way];
+        reader_start(&reader, page, tokenizer, way);
+        read_tokens(&reader);
+        for (enum way later = way + 1; later < WAYS; later++)
+            forks[later] = size_min(forks[later], reader.forks[later]);
+        page->analysis = first;
+        page->references = references;
+    }
+}
+
+void html_analyse(const struct analysis *analysis) {
+    struct page page;
+    page_start(&page, analysis, false);
+    read_all_ways(&page, analysis_bytes(analysis), false);
+    page_finish(&page);
+    page_free(&page);
+}
