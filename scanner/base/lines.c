@@ -73,9 +73,10 @@ struct carry {
 };
 
 /* Counts the block at `at` up to its first possible delimiter, whose bit it returns, if any. */
-static inline __attribute__((always_inline)) uint64_t
-count_block(struct line_scan *scan, size_t at, struct masks m, unsigned char next,
-            struct carry *carry) {
+static inline __attribute__((always_inline)) uint64_t count_block(struct line_scan *scan, size_t at,
+                                                                  struct masks m,
+                                                                  unsigned char next,
+                                                                  struct carry *carry) {
     uint64_t breaks = m.lf | m.cr, first_marks;
     /* The addition carries each line start over the WSP that follows it. */
     bool open = __builtin_add_overflow(breaks << 1 | carry->blank_so_far, m.wsp, &first_marks);

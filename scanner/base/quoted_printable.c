@@ -14,8 +14,8 @@ struct decoder {
     unsigned char *out;
     uint64_t *marks; /* of the offset map, or NULL */
     struct qp_faults *faults;
-    size_t literal_until;  /* bytes before this are known to stand for themselves */
-    size_t escaped_cr; /* the latest "=0D" */
+    size_t literal_until;    /* bytes before this are known to stand for themselves */
+    size_t escaped_cr;       /* the latest "=0D" */
     size_t after_escaped_cr; /* where an "=0A" would complete an escaped CRLF */
 };
 
@@ -159,7 +159,7 @@ TARGET_AVX2 static inline __m256i hex_values(__m256i bytes) {
 }
 
 struct block {
-    __m256i octets;                   /* the text, with each "=" replaced by its escape's value */
+    __m256i octets; /* the text, with each "=" replaced by its escape's value */
     uint32_t escapes, soft_crlf, soft_lf; /* each at its "=" */
     uint32_t lowercase, illegal, lf;
     uint32_t irregular;
@@ -178,8 +178,8 @@ TARGET_AVX2 static inline struct block read_block(const unsigned char *in) {
     __m256i break_next = _mm256_or_si256(crlf_next, lf_next);
     uint32_t trailing = simd_mask(_mm256_and_si256(wsp, break_next));
     __m256i is_lf = simd_is(octets, '\n'), is_break = _mm256_or_si256(is_lf, simd_is(octets, '\r'));
-    __m256i printable = _mm256_cmpgt_epi8(_mm256_add_epi8(text, _mm256_set1_epi8(1)),
-                                          _mm256_set1_epi8(' '));
+    __m256i printable =
+        _mm256_cmpgt_epi8(_mm256_add_epi8(text, _mm256_set1_epi8(1)), _mm256_set1_epi8(' '));
     __m256i small = _mm256_cmpgt_epi8(_mm256_max_epu8(next, third), _mm256_set1_epi8('F'));
 
     struct block block = {
@@ -209,79 +209,8 @@ TARGET_AVX2 static size_t decode_regular(struct decoder *decoder, size_t base) {
         if ((block.irregular | (block.soft_lf & lf_is_irregular)) & ~spent)
             break;
         uint64_t fresh = ~spent;
-        spent |= (block.escapes & fresh) * 6 | (block.soft_crlf & fresh) * 7 | (block.soft_lf & fresh) * 3;
-        uint32_t keep) {
-    __m128i low = _mm256_castsi256_si128(bytes), high = _mm256_extracti128_si256(bytes, 1);
-    out = store_kept_8(out, low, (uint8_t)keep);
-    out = store_kept_8(out, _mm_unpackhi_epi64(low, low), (uint8_t)(keep >> 8));
-    out = store_kept_8(out, high, (uint8_t)(keep >> 16));
-    return store_kept_8(out, _mm_unpackhi_epi64(high, high), (uint8_t)(keep >> 24));
-}
-
-/* The value of each hex digit of either case, and more than 15 for any other byte. */
-TARGET_AVX2 static inline __m256i hex_values(__m256i bytes) {
-    __m256i digit = _mm256_add_epi8(bytes, _mm256_set1_epi8((char)(0xff - '9')));
-    digit = _mm256_sub_epi8(_mm256_subs_epu8(digit, _mm256_set1_epi8(6)), _mm256_set1_epi8(-16));
-    __m256i upper = _mm256_andnot_si256(_mm256_set1_epi8(0x20), bytes);
-    __m256i letter = _mm256_sub_epi8(upper, _mm256_set1_epi8('A'));
-    return _mm256_min_epu8(digit, _mm256_adds_epu8(letter, _mm256_set1_epi8(10)));
-}
-
-struct block {
-    __m256i octets;                   /* the text, with each "=" replaced by its escape's value */
-    uint32_t escapes, soft_crlf, soft_lf; /* each at its "=" */
-    uint32_t lowercase, illegal, lf;
-    uint32_t irregular;
-};
-
-TARGET_AVX2 static inline struct block read_block(const unsigned char *in) {
-    __m256i text = simd_load(in), next = simd_load(in + 1), third = simd_load(in + 2);
-    __m256i high = hex_values(next), low = hex_values(third), equals = simd_is(text, '=');
-    __m256i is_hex = simd_is(_mm256_subs_epu8(_mm256_or_si256(high, low), _mm256_set1_epi8(15)), 0);
-    __m256i escapes = _mm256_and_si256(equals, is_hex);
-    __m256i shifted = _mm256_slli_epi16(_mm256_and_si256(high, escapes), 4);
-    __m256i octets = _mm256_blendv_epi8(text, _mm256_or_si256(shifted, low), escapes);
-
-    __m256i crlf_next = _mm256_and_si256(simd_is(next, '\r'), simd_is(third, '\n'));
-    __m256i lf_next = simd_is(next, '\n'), wsp = simd_is_wsp(text);
-    __m256i break_next = _mm256_or_si256(crlf_next, lf_next);
-    uint32_t trailing = simd_mask(_mm256_and_si256(wsp, break_next));
-    __m256i is_lf = simd_is(octets, '\n'), is_break = _mm256_or_si256(is_lf, simd_is(octets, '\r'));
-    __m256i printable = _mm256_cmpgt_epi8(_mm256_add_epi8(text, _mm256_set1_epi8(1)),
-                                          _mm256_set1_epi8(' '));
-    __m256i small = _mm256_cmpgt_epi8(_mm256_max_epu8(next, third), _mm256_set1_epi8('F'));
-
-    struct block block = {
-        .octets = octets,
-        .escapes = simd_mask(escapes),
-        .soft_crlf = simd_mask(_mm256_and_si256(equals, crlf_next)),
-        .soft_lf = simd_mask(_mm256_and_si256(equals, lf_next)),
-        .illegal = ~simd_mask(_mm256_or_si256(_mm256_or_si256(printable, wsp), is_break)),
-        .lf = simd_mask(is_lf),
-    };
-    block.lowercase = block.escapes & simd_mask(small);
-    block.irregular = trailing | (block.escapes & simd_mask(is_break)) |
-                      (simd_mask(equals) & ~(block.escapes | block.soft_crlf | block.soft_lf));
-    return block;
-}
-
-/* Decodes whole blocks from `base` while they are regular, and returns the first that is not. */
-TARGET_AVX2 static size_t decode_regular(struct decoder *decoder, size_t base) {
-    span text = decoder->text;
-    struct qp_faults *faults = decoder->faults;
-    unsigned char *out = decoder->out;
-    uint64_t *marks = decoder->marks;
-    uint32_t lf_is_irregular = decoder->style == QP_CHROMIUM ? UINT32_MAX : 0;
-    uint64_t spent = ((uint64_t)1 << (decoder->at - base)) - 1;
-    for (; text.len - base >= BLOCK + LOOKAHEAD; base += BLOCK, spent >>= BLOCK) {
-        struct block block = read_block(text.ptr + base);
-        if ((block.irregular | (block.soft_lf & lf_is_irregular)) & ~spent)
-            break;
-        if ((in[BLOCK - 1] | in[BLOCK]) <= (' ' | '\t') && ascii_is_wsp(in[BLOCK - 1]) &&
-            leaves_trailing_wsp(text, base + BLOCK))
-            break;
-        spent |= (uint64_t)block.escapes * 6 | (uint64_t)block.soft_crlf * 7 |
-                 (uint64_t)block.soft_lf * 3;
+        spent |= (block.escapes & fresh) * 6 | (block.soft_crlf & fresh) * 7 |
+                 (block.soft_lf & fresh) * 3;
         uint32_t keep = ~(uint32_t)spent;
         out = store_kept(out, block.octets, keep);
         if (marks)

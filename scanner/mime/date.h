@@ -11,7 +11,7 @@ struct date_fault {
 };
 
 struct date_time {
-    int year; /* in full, also where two or three digits were written */
+    int year;                             /* in full, also where two or three digits were written */
     int month, day, hour, minute, second; /* January is 1 */
     int zone_minutes;                     /* east of UTC */
     bool numeric_zone;

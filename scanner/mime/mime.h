@@ -5,7 +5,27 @@
 
 #include "reports/report.h"
 
+/* The fields that MIME gives a meaning, then the other structured fields by their grammar. */
+enum mime_field_kind {
+    FIELD_CONTENT_TYPE,
+    FIELD_CONTENT_TRANSFER_ENCODING,
+    FIELD_CONTENT_ID,
+    FIELD_CONTENT_DESCRIPTION,
+    FIELD_CONTENT_DISPOSITION,
+    FIELD_CONTENT_MD5,
+    FIELD_CONTENT_LOCATION,
+    FIELD_CONTENT_BASE,
+    FIELD_CONTENT_ENCODING,
+    FIELD_MIME_VERSION,
+    MIME_FIELD_KINDS,
+    FIELD_OF_PHRASES = MIME_FIELD_KINDS, /* addresses, keywords, and ids after optional phrases */
+    FIELD_WITHOUT_PHRASES,               /* dates, Message-ID and Return-Path */
+    FIELD_RECEIVED,
+    FIELD_UNSTRUCTURED,
+};
+
 struct mime_field {
+    enum mime_field_kind kind;
     span name;
     span value; /* raw: from after the colon to before the last line break, folds included */
     size_t offset, value_offset;
@@ -19,7 +39,8 @@ struct mime_param {
     span value;   /* unquoted, joined and percent-decoded */
     span charset; /* of a starred form */
     enum mime_param_form form;
-    size_t offset, value_offset;
+    bool quoted;
+    size_t offset, value_offset; /* the value's is that of its opening quote, if it has one */
 };
 
 struct mime_params {
@@ -45,13 +66,14 @@ enum mime_trait {
     TRAIT_NUL = 1 << 3,
     TRAIT_8BIT = 1 << 4,
     TRAIT_CANDIDATE = 1 << 5, /* a line starts with "--" and an open boundary */
-    /* The delimiter line that ends this entity, or closes this multipart, ends in WSP. */
+    /* The delimiter line that ends this entity, or opens or closes this multipart, ends in WSP. */
     TRAIT_PADDED_DELIMITER = 1 << 6,
     /* Set by mime_decode, when decoders may give different bytes. Base64: anything but the
      * alphabet, line breaks and right padding at the end. Quoted-printable: a bad or cut escape,
      * or WSP between a soft break's "=" and its line break. */
     TRAIT_LOOSE_ENCODING = 1 << 7,
-    TRAIT_TRAILING_WSP = 1 << 8, /* set by mime_decode: it deleted WSP at the end of a line */
+    TRAIT_TRAILING_WSP = 1 << 8,  /* set by mime_decode: it deleted WSP at the end of a line */
+    TRAIT_ESCAPED_BREAK = 1 << 9, /* set by mime_decode: it met "=0D" or "=0A" */
 };
 
 struct mime_entity {
@@ -60,6 +82,8 @@ struct mime_entity {
     size_t index;             /* in that order, from 0 */
     struct part *part;
     const struct region *region; /* differs from the parent's inside an encoded composite */
+    /* Where the children, preamble and epilogue lie: `region`, or else the decoded body. */
+    const struct region *inner_region;
 
     size_t header_offset, body_offset;
     span body; /* raw */
@@ -103,6 +127,8 @@ span mime_decoded_bytes(const struct mime_entity *leaf, struct arena *scratch);
 
 /* The first field or the parameter in force with this name, or NULL. */
 const struct mime_field *mime_field(const struct mime_entity *entity, span name);
+const struct mime_field *mime_field_of_kind(const struct mime_entity *entity,
+                                            enum mime_field_kind kind);
 const struct mime_param *mime_param(struct mime_params params, span name);
 /* A field's value as a reader shows it: unfolded, trimmed, encoded words decoded, in UTF-8. */
 span mime_field_text(struct arena *arena, span value);

@@ -1,0 +1,181 @@
+/* Splits a header into fields and finds where its body starts (RFC 5322 §2.2, RFC 7103 §7). */
+#include "scanner/mime/parser.h"
+
+/* Past the first limit, a few of each MIME field are still kept, so that no flood can hide one. */
+enum { MOST_FIELDS = 1024, MOST_LATE_COPIES = 4 };
+
+struct header_reader {
+    const struct subject *on;
+    const struct frame *frames;
+    span text;
+    struct buf *fields;
+    struct mime_field current; /* has no name while there is none to continue */
+    size_t seen;               /* fields, kept or not */
+    unsigned char late_copies[MIME_FIELD_KINDS];
+    struct mime_field type; /* the first Content-Type */
+    bool empty_line_follows;
+};
+
+static bool is_kept(struct header_reader *reader, const struct mime_field *field) {
+    if (++reader->seen <= MOST_FIELDS)
+        return true;
+    if (reader->seen == MOST_FIELDS + 1)
+        report_gap(reader->on->report, GAP_LIMIT, "header-size", site_at(reader->on, field->offset),
+                   "Of the fields beyond the first %d of a header, only MIME fields were read.",
+                   MOST_FIELDS);
+    if (field->kind >= MIME_FIELD_KINDS || reader->late_copies[field->kind] == MOST_LATE_COPIES)
+        return false;
+    reader->late_copies[field->kind]++;
+    return true;
+}
+
+static void end_field(struct header_reader *reader) {
+    struct mime_field field = reader->current;
+    reader->current.name = NO_SPAN;
+    if (!field.name.ptr || !is_kept(reader, &field))
+        return;
+    size_t limit = reader->on->report->arena->budget->limits.header_field;
+    size_t before_value = field.value_offset - field.offset;
+    if (before_value + field.value.len > limit) {
+        report_gap(reader->on->report, GAP_LIMIT, "header-size", site_at(reader->on, field.offset),
+                   "The field %s has %zu bytes, of which only the first %zu were read.",
+                   QUOTE(field.name), before_value + field.value.len, limit);
+        field.value.len = limit - size_min(limit, before_value);
+    }
+    if (field.kind == FIELD_CONTENT_TYPE && !reader->type.name.ptr)
+        reader->type = field;
+    buf_add(reader->fields, span_of(&field, sizeof field));
+}
+
+static void start_field(struct header_reader *reader, span line, size_t colon) {
+    const struct subject *on = reader->on;
+    size_t offset = offset_of(on, line), valid = 0;
+    span name = without_trailing_wsp(span_sub(line, 0, colon));
+    while (valid < name.len && name.ptr[valid] > ' ' && name.ptr[valid] < 127)
+        valid++;
+    if (name.len == 0)
+        FAULT(on, HEADER_NAME_INVALID, offset, "The field %s has no name.", QUOTE(line));
+    else if (valid < name.len)
+        FAULT(on, HEADER_NAME_INVALID, offset + valid, "The field name %s holds %s.", QUOTE(name),
+              QUOTE(span_sub(name, valid, 1)));
+    if (name.len < colon)
+        FAULT(on, HEADER_SPACE_BEFORE_COLON, offset + name.len,
+              "White space stands between the field name %s and its colon.", QUOTE(name));
+    reader->current = (struct mime_field){.kind = field_kind(name),
+                                          .name = name,
+                                          .value = span_from(line, colon + 1),
+                                          .offset = offset,
+                                          .value_offset = offset + colon + 1};
+}
+
+static void continue_field(struct header_reader *reader, span line, bool first_line) {
+    const struct subject *on = reader->on;
+    size_t offset = offset_of(on, line);
+    if (first_line)
+        FAULT(on, HEADER_LEADING_FOLD, offset,
+              "The header's first line, %s, starts with white space.", QUOTE(line));
+    else if (!without_trailing_wsp(line).len)
+        FAULT(on, HEADER_BLANK_FOLD, offset, "A continuation line holds only white space.");
+    reader->current.value.len = offset + line.len - reader->current.value_offset;
+}
+
+/* Once this is true it stays so to the end of the header, and otherwise the header ends. */
+static bool empty_line_follows(struct header_reader *reader, size_t offset) {
+    while (!reader->empty_line_follows && offset < reader->text.len) {
+        struct line line = line_at(reader->text, offset);
+        if (is_any_delimiter(line.text, reader->frames))
+            break;
+        reader->empty_line_follows = line.text.len == 0;
+        offset = line.next;
+    }
+    return reader->empty_line_follows;
+}
+
+static bool is_own_delimiter(struct header_reader *reader, span line) {
+    if (!reader->type.name.ptr || !span_starts(line, SPAN("--")))
+        return false;
+    read_type(reader->on, reader->frames, &reader->type);
+    return is_delimiter(line, node_of(reader->on->entity)->boundary);
+}
+
+/* Takes a line that is neither empty nor a continuation. False if the body starts with it. */
+static bool take_line(struct header_reader *reader, struct line line) {
+    const struct subject *on = reader->on;
+    size_t colon = span_find_byte(line.text, 0, ':');
+    if (is_own_delimiter(reader, line.text)) {
+        FAULT(on, HEADER_SEPARATOR_MISSING, offset_of(on, line.text),
+              "No empty line separates the header from its first delimiter, %s.", QUOTE(line.text));
+        return false;
+    }
+    if (colon != NO_OFFSET) {
+        start_field(reader, line.text, colon);
+        return true;
+    }
+    if (reader->seen && empty_line_follows(reader, line.next)) {
+        FAULT(on, HEADER_NOT_A_FIELD, offset_of(on, line.text),
+              "The header line %s has no colon and continues no field.", QUOTE(line.text));
+        return true;
+    }
+    FAULT(on, HEADER_SEPARATOR_MISSING, offset_of(on, line.text),
+          "No empty line comes before %s, which is no field and so starts the body.",
+          QUOTE(line.text));
+    return false;
+}
+
+static void check_last_break(const struct header_reader *reader, const char *cause) {
+    const struct mime_field *field = &reader->current;
+    if (field->name.ptr)
+        FAULT(reader->on, HEADER_UNTERMINATED, field->value_offset + field->value.len,
+              "The field %s has no line break of its own: %s.", QUOTE(field->name), cause);
+}
+
+static size_t skip_mbox_line(const struct subject *on, size_t start) {
+    span text = on->region->bytes;
+    if (!on->entity->is_message || !span_starts(span_from(text, start), SPAN("From ")))
+        return start;
+    struct line line = line_at(text, start);
+    span rest = span_trim(span_from(line.text, 5));
+    if (!rest.len || rest.ptr[0] == ':')
+        return start;
+    FAULT(on, HEADER_MBOX_LINE, start, "The message starts with the mbox separator %s.",
+          QUOTE(line.text));
+    return line.next;
+}
+
+/* Returns the offset of the body. */
+static size_t read_lines(struct header_reader *reader, size_t start) {
+    span text = reader->text;
+    for (size_t at = start; at < text.len;) {
+        struct line line = line_at(text, at);
+        if (line.text.len == 0)
+            return line.next;
+        if (ascii_is_wsp(line.text.ptr[0])) {
+            continue_field(reader, line.text, at == start);
+        } else if (is_any_delimiter(line.text, reader->frames)) {
+            check_last_break(reader, "the one after it belongs to the delimiter");
+            return at;
+        } else {
+            end_field(reader);
+            if (!take_line(reader, line))
+                return at;
+        }
+        at = line.next;
+    }
+    if (!span_ends(text, SPAN("\n")))
+        check_last_break(reader, "the text ends inside it");
+    return text.len;
+}
+
+void read_header(const struct subject *on, const struct frame *frames, size_t start) {
+    struct header_reader reader = {
+        .on = on, .frames = frames, .text = on->region->bytes, .fields = &on->work->fields};
+    struct mime_entity *entity = on->entity;
+    reader.fields->len = 0;
+    entity->header_offset = start;
+    entity->body_offset = read_lines(&reader, skip_mbox_line(on, start));
+    end_field(&reader);
+    span kept = arena_copy(on->report->arena, buf_span(reader.fields));
+    entity->fields = (const struct mime_field *)(const void *)kept.ptr;
+    entity->field_count = kept.len / sizeof(struct mime_field);
+    read_type(on, frames, reader.type.name.ptr ? &reader.type : NULL);
+}

@@ -1,0 +1,24 @@
+/* Looks a type up in media_types.txt, which is compiled in as it is: sorted lines in lower case.
+ * Searching the text itself needs no pointers, so it costs nothing at start-up. */
+#include "scanner/mime/parser.h"
+
+static const unsigned char registry[] = {
+#include "media_types.inc"
+};
+
+bool media_type_registered(span type) {
+    span text = span_of(registry, sizeof registry);
+    size_t low = 0, high = text.len;
+    while (low < high) {
+        size_t start = low + span_rfind_byte(span_sub(text, low, (high - low) / 2), '\n') + 1;
+        struct line line = line_at(text, start);
+        int order = span_compare(type, line.text);
+        if (order == 0)
+            return true;
+        if (order < 0)
+            high = start;
+        else
+            low = line.next;
+    }
+    return false;
+}
