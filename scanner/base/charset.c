@@ -4,6 +4,7 @@
 
 #include "scanner/base/simd.h"
 #include "scanner/base/utf8.h"
+#include "scanner/base/view.h"
 
 #include <unicode/ucnv.h>
 #include <unicode/utf16.h>
@@ -12,14 +13,6 @@ enum {
     PIECE = 1024,
     /* No character has more ASCII bytes after its last byte over 127. */
     ASCII_TAIL = 4,
-    /* Past this many strides, a view's offsets are exact only once in a piece. */
-    MOST_STRIDES = 1 << 18,
-};
-
-/* From here on, each character takes `view_step` bytes in the view and `source_step` outside. */
-struct stride {
-    size_t view, source;
-    uint16_t view_step, source_step;
 };
 
 struct decoder {
@@ -29,37 +22,6 @@ struct decoder {
     struct buf *out;     /* NULL to check only */
     struct buf *strides; /* NULL unless it is a view */
 };
-
-static void note_stride(struct decoder *decoder, struct stride stride, bool starts_piece) {
-    if (!decoder->strides)
-        return;
-    size_t count = BUF_COUNT(decoder->strides, struct stride);
-    const struct stride *last =
-        count ? BUF_ITEMS(decoder->strides, struct stride) + count - 1 : NULL;
-    bool continues = last && last->view_step == stride.view_step &&
-                     (stride.view - last->view) * last->source_step ==
-                         (stride.source - last->source) * last->view_step &&
-                     last->source_step == stride.source_step;
-    if (count >= MOST_STRIDES ? !starts_piece || stride.view - last->view < PIECE : continues)
-        return;
-    struct stride *room = BUF_PUSH(decoder->strides, struct stride);
-    if (room)
-        *room = stride;
-}
-
-static size_t view_to_source(const void *map_data, size_t offset) {
-    const struct buf *map = map_data;
-    const struct stride *strides = BUF_ITEMS(map, const struct stride);
-    size_t low = 0, high = BUF_COUNT(map, struct stride);
-    if (high == 0)
-        return 0;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        *(strides[middle].view <= offset ? &low : &high) = middle;
-    }
-    const struct stride *stride = &strides[low];
-    return stride->source + (offset - stride->view) / stride->view_step * stride->source_step;
-}
 
 static void add_units(struct decoder *decoder, const UChar *units, const int32_t *offsets,
                       size_t count, size_t consumed) {
@@ -72,12 +34,10 @@ static void add_units(struct decoder *decoder, const UChar *units, const int32_t
         /* ICU gives -1 for a character that began in the piece before. */
         size_t start = offsets[first] < 0 ? 0 : (size_t)offsets[first];
         size_t end = i < count && offsets[i] >= 0 ? (size_t)offsets[i] : consumed;
-        if (decoder->out->len > view && end >= start)
-            note_stride(decoder,
-                        (struct stride){view, decoder->at + start,
-                                        (uint16_t)(decoder->out->len - view),
-                                        (uint16_t)(end - start)},
-                        first == 0);
+        if (decoder->strides && decoder->out->len > view && end >= start)
+            view_note(decoder->strides, (struct stride){view, decoder->at + start,
+                                                        (uint32_t)(decoder->out->len - view),
+                                                        (uint32_t)(end - start)});
     }
 }
 
@@ -99,7 +59,8 @@ static bool convert_piece(struct decoder *decoder, size_t end) {
 static void copy_ascii(struct decoder *decoder) {
     size_t end = span_skip_ascii(decoder->bytes, decoder->at);
     if (decoder->out && end > decoder->at) {
-        note_stride(decoder, (struct stride){decoder->out->len, decoder->at, 1, 1}, true);
+        if (decoder->strides)
+            view_note(decoder->strides, (struct stride){decoder->out->len, decoder->at, 1, 1});
         buf_add(decoder->out, span_between(decoder->bytes, decoder->at, end));
     }
     decoder->at = end;
@@ -164,17 +125,9 @@ void charset_decode(struct buf *out, const char *canonical, span bytes) {
 
 bool charset_view(struct arena *arena, const char *canonical, const struct region *source,
                   struct region *view) {
-    struct buf text = buf_on(arena), *strides = ARENA_NEW(arena, struct buf);
-    if (!strides)
-        return false;
-    *strides = buf_on(arena);
-    decode(&text, strides, canonical, source->bytes);
-    *view = (struct region){.bytes = buf_span(&text),
-                            .outer = source,
-                            .kind = REGION_VIEW,
-                            .map = view_to_source,
-                            .map_data = strides};
-    return !text.failed;
+    struct buf text = buf_on(arena), strides = buf_on(arena);
+    decode(&text, &strides, canonical, source->bytes);
+    return view_finish(view, source, &text, &strides);
 }
 
 void charset_encode(struct buf *out, const char *canonical, span text) {

@@ -1,0 +1,63 @@
+#include "scanner/base/view.h"
+
+/* Past this many strides, offsets are exact only once in a while, so that memory stays small. */
+enum { MOST_STRIDES = 1 << 18, SPARSE_DISTANCE = 1024 };
+
+void view_note(struct buf *strides, struct stride stride) {
+    size_t count = BUF_COUNT(strides, struct stride);
+    if (count) {
+        const struct stride *last = BUF_ITEMS(strides, struct stride) + count - 1;
+        size_t distance = stride.view - last->view;
+        bool continues =
+            last->view_step == stride.view_step && last->source_step == stride.source_step &&
+            distance * last->source_step == (stride.source - last->source) * last->view_step;
+        if (continues || (count >= MOST_STRIDES && distance < SPARSE_DISTANCE))
+            return;
+    }
+    buf_add(strides, span_of(&stride, sizeof stride));
+}
+
+static size_t view_to_source(const void *map_data, size_t offset) {
+    const struct buf *map = map_data;
+    const struct stride *strides = BUF_ITEMS(map, const struct stride);
+    size_t low = 0, high = BUF_COUNT(map, struct stride);
+    if (high == 0)
+        return 0;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        *(strides[middle].view <= offset ? &low : &high) = middle;
+    }
+    const struct stride *stride = &strides[low];
+    return stride->source + (offset - stride->view) / stride->view_step * stride->source_step;
+}
+
+bool view_finish(struct region *view, const struct region *source, const struct buf *text,
+                 const struct buf *strides) {
+    struct buf *map = ARENA_NEW(strides->arena, struct buf);
+    if (!map || text->failed)
+        return false;
+    *map = *strides;
+    *view = (struct region){.bytes = buf_span(text),
+                            .outer = source,
+                            .kind = REGION_VIEW,
+                            .map = view_to_source,
+                            .map_data = map};
+    return true;
+}
+
+bool view_without(struct arena *arena, const struct region *source, span unwanted,
+                  struct region *view) {
+    span bytes = source->bytes;
+    struct buf text = buf_on(arena), strides = buf_on(arena);
+    buf_reserve(&text, bytes.len);
+    for (size_t at = 0; at < bytes.len && !text.failed;) {
+        span kept = span_between(bytes, at, span_find(bytes, at, unwanted));
+        /* Lone bytes, as in UTF-16 without its NULs, share one stride. */
+        uint32_t step = kept.len == 1 ? 1 + (uint32_t)unwanted.len : 1;
+        if (kept.len)
+            view_note(&strides, (struct stride){text.len, at, 1, step});
+        buf_add(&text, kept);
+        at += kept.len + unwanted.len;
+    }
+    return view_finish(view, source, &text, &strides);
+}
