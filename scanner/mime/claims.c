@@ -1,0 +1,92 @@
+#include "scanner/mime/claims.h"
+
+#include "scanner/mime/readings/loose.h"
+
+void claims_add(struct buf *list, span value) {
+    if (value.len)
+        buf_add(list, span_of(&value, sizeof value));
+}
+
+static void add_params(struct claims *claims, struct mime_params params) {
+    for (size_t i = 0; i < params.count; i++) {
+        const struct mime_param *param = &params.items[i];
+        if (span_eq(param->name, SPAN("charset")))
+            claims_add(&claims->charsets, param->value);
+        else if (span_eq(param->name, SPAN("name")) || span_eq(param->name, SPAN("filename")))
+            claims_add(&claims->names, mime_param_text(claims->names.arena, param));
+    }
+}
+
+static void add_parsed(struct claims *claims, const struct mime_entity *entity) {
+    if (entity->type_declared)
+        claims_add(&claims->types, entity->type);
+    add_params(claims, entity->disposition_params);
+    add_params(claims, entity->type_params);
+}
+
+const struct mime_entity *mime_parse_lone_field(struct arena *arena, span name, span value) {
+    struct buf header = buf_on(arena);
+    buf_add(&header, name);
+    buf_add_byte(&header, ':');
+    for (size_t at = 0; at < value.len;)
+        buf_add(&header, loose_line(value, &at));
+    buf_add(&header, SPAN("\r\n\r\n"));
+    struct region *region = ARENA_NEW(arena, struct region);
+    if (!region || header.failed)
+        return NULL;
+    region->bytes = buf_span(&header);
+    struct report unread;
+    report_start(&unread, arena, MODE_VALIDATE, NO_SPAN);
+    struct part *part = report_add_part(&unread, NULL, "mime");
+    struct mime_tree tree;
+    return part && mime_parse(&unread, part, region, false, &tree) ? tree.top : NULL;
+}
+
+/* The type as far as it is well spelt, which is what a lenient reader goes by. */
+static span leading_type(struct arena *arena, span value) {
+    value = span_trim(value);
+    value = span_from(value, span_at(value, 0) == '"');
+    size_t len = 0;
+    while (len < value.len && value.ptr[len] > ' ' && !strchr("\"(,;", value.ptr[len]))
+        len++;
+    return arena_lower(arena, span_sub(value, 0, len));
+}
+
+static void copy_new_claims(struct buf *to, const struct buf *from) {
+    for (size_t i = 0; i < BUF_COUNT(from, span); i++) {
+        span value = BUF_ITEMS(from, const span)[i];
+        if (!span_eq(value, claims_first(to)))
+            claims_add(to, arena_copy(to->arena, value));
+    }
+}
+
+void claims_add_field(struct claims *claims, span name, span value) {
+    bool is_type = span_ieq(name, SPAN("content-type"));
+    if (!is_type && !span_ieq(name, SPAN("content-disposition")))
+        return;
+    struct arena scratch = arena_on(claims->types.arena->budget);
+    struct claims found = claims_on(&scratch);
+    const struct mime_entity *parsed = span_find_byte(value, 0, '=') == NO_OFFSET
+                                           ? NULL
+                                           : mime_parse_lone_field(&scratch, name, value);
+    if (is_type)
+        claims_add(&found.types, leading_type(&scratch, value));
+    if (parsed)
+        add_parsed(&found, parsed);
+    copy_new_claims(&claims->types, &found.types);
+    copy_new_claims(&claims->charsets, &found.charsets);
+    copy_new_claims(&claims->names, &found.names);
+    arena_free(&scratch);
+}
+
+void claims_add_entity(struct claims *claims, const struct mime_entity *entity) {
+    claims_add(&claims->charsets, entity->part->charset);
+    claims_add(&claims->names, entity->part->filename);
+    add_parsed(claims, entity);
+    if (!part_deviates(entity->part, CHECK_MIME_DUPLICATE_FIELD) &&
+        !part_deviates(entity->part, CHECK_MIME_DUPLICATE_EXTENSION) &&
+        !part_deviates(entity->part, CHECK_TYPE_SYNTAX))
+        return;
+    for (size_t i = 0; i < entity->field_count; i++)
+        claims_add_field(claims, entity->fields[i].name, entity->fields[i].value);
+}

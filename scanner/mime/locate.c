@@ -1,0 +1,152 @@
+#include "scanner/mime/locate.h"
+
+#include "scanner/base/charset.h"
+#include "scanner/mime/readings/loose.h"
+
+enum {
+    /* Lines that are no fields, after which text stops counting as a header. */
+    MOST_STRAY_LINES = 32,
+    UTF16_HEAD_SIZE = 1 << 16,
+    /* How far past an embedded header its first delimiter is looked for. */
+    MOST_PREAMBLE = 1 << 20,
+};
+
+struct survey {
+    struct mime_head head;
+    size_t mail_fields;
+    bool multipart, encoded;
+    size_t end;
+};
+
+static void survey_field(struct survey *survey, struct loose_field field) {
+    static const span transport[] = {
+        SPAN_INIT("received"),
+        SPAN_INIT("to"),
+        SPAN_INIT("cc"),
+        SPAN_INIT("bcc"),
+        SPAN_INIT("return-path"),
+        SPAN_INIT("delivered-to"),
+        SPAN_INIT("resent-to"),
+        SPAN_INIT("x-original-to"),
+        SPAN_INIT("dkim-signature"),
+    };
+    static const span mail[] = {SPAN_INIT("from"), SPAN_INIT("subject"), SPAN_INIT("date"),
+                                SPAN_INIT("message-id"), SPAN_INIT("sender")};
+    span value = span_trim(field.value);
+    if (span_ieq(field.name, SPAN("content-type"))) {
+        survey->head.typed = true;
+        survey->multipart |= span_istarts(value, SPAN("multipart/"));
+        survey->head.is_archive |= span_istarts(value, SPAN("multipart/related")) ||
+                                   span_istarts(value, SPAN("text/html"));
+    } else if (span_ieq(field.name, SPAN("content-transfer-encoding"))) {
+        survey->head.typed = survey->encoded = true;
+    } else if (span_ieq(field.name, SPAN("content-location"))) {
+        survey->head.typed = survey->head.is_archive = true;
+    } else if (span_ieq(field.name, SPAN("mime-version"))) {
+        survey->head.typed = true;
+    } else if (span_in(field.name, transport, COUNT_OF(transport))) {
+        survey->mail_fields++;
+        survey->head.travelled |= value.len > 0;
+    } else if (span_in(field.name, mail, COUNT_OF(mail))) {
+        survey->mail_fields++;
+    }
+}
+
+static struct survey survey_header(span text, size_t at) {
+    struct survey survey = {.head.offset = at};
+    struct loose_field field;
+    for (size_t strays = 0; at < text.len && strays < MOST_STRAY_LINES;) {
+        if (loose_field(text, &at, &field))
+            survey_field(&survey, field);
+        else if (span_starts(span_from(text, at), SPAN("--")) || !loose_line(text, &at).len)
+            break;
+        else
+            strays++;
+    }
+    survey.end = at;
+    return survey;
+}
+
+/* A field name as writers spell them; markup such as "<o:p>" has a colon too. */
+static bool starts_with_field(span text, size_t at) {
+    struct loose_field field;
+    if (!loose_field(text, &at, &field))
+        return false;
+    for (size_t i = 0; i < field.name.len; i++)
+        if (!ascii_is_alnum(field.name.ptr[i]) && !strchr("-_.", field.name.ptr[i]))
+            return false;
+    return true;
+}
+
+struct mime_head mime_head_at_start(span bytes, struct arena *scratch) {
+    size_t at;
+    const char *charset = charset_from_bom(bytes, &at);
+    if (charset && !charset_has_crlf(charset)) {
+        struct buf text = buf_on(scratch);
+        charset_decode(&text, charset, span_sub(bytes, at, UTF16_HEAD_SIZE));
+        bytes = buf_span(&text);
+        at = 0;
+    }
+    bool enveloped =
+        span_starts(span_from(bytes, at), SPAN("From ")) && !starts_with_field(bytes, at);
+    if (enveloped)
+        loose_line(bytes, &at);
+    if (!starts_with_field(bytes, at))
+        return (struct mime_head){0};
+    struct survey survey = survey_header(bytes, at);
+    survey.head.offset = 0;
+    survey.head.travelled |= enveloped;
+    survey.head.found = survey.head.typed || survey.mail_fields > 0 || enveloped;
+    return survey.head;
+}
+
+/* Goes back over the fields and folds before the line at `at`. */
+static size_t header_start(span text, size_t floor, size_t at) {
+    size_t start = at;
+    while (at > floor) {
+        size_t end = loose_break_before(text, at);
+        size_t line = loose_line_start(text, floor, end);
+        if (end == at || line >= end)
+            break;
+        if (starts_with_field(span_sub(text, 0, end), line))
+            start = line;
+        else if (!ascii_is_wsp(text.ptr[line]))
+            break;
+        at = line;
+    }
+    return start;
+}
+
+/* Whether a delimiter and a part's header follow. `*searched` keeps repeated calls linear. */
+static bool part_follows(span text, size_t from, size_t *searched) {
+    span window = span_sub(text, 0, size_add(from, MOST_PREAMBLE));
+    for (size_t at = size_max(from, *searched); (at = loose_dash_line(window, at)) < window.len;) {
+        loose_line(text, &at);
+        if (starts_with_field(text, at))
+            return true;
+    }
+    *searched = window.len;
+    return false;
+}
+
+struct mime_head mime_head_inside(span bytes) {
+    size_t floor = 0, searched = 0;
+    for (size_t at = 0; (at = span_ifind(bytes, at, SPAN("content-"))) != NO_OFFSET;) {
+        size_t end = at;
+        struct loose_field field;
+        if (!span_istarts(span_from(bytes, at), SPAN("content-type")) ||
+            !loose_field(span_sub(bytes, 0, at + 32), &end, &field)) {
+            at++;
+            continue;
+        }
+        bool starts_line = at == 0 || loose_break_before(bytes, at) < at;
+        struct survey survey = survey_header(bytes, header_start(bytes, floor, at));
+        if (survey.multipart ? part_follows(bytes, survey.end, &searched)
+                             : survey.encoded && starts_line) {
+            survey.head.found = true;
+            return survey.head;
+        }
+        at = floor = size_max(survey.end, at + 1);
+    }
+    return (struct mime_head){0};
+}

@@ -1,0 +1,91 @@
+/* Finding the headers of the salvage reading. */
+#include "scanner/mime/readings/loose.h"
+#include "scanner/mime/readings/salvage.h"
+
+unsigned salvage_decoders(span value) {
+    static const struct {
+        span word;
+        enum decoder decoder;
+    } words[] = {
+        {SPAN_INIT("base64"), DECODER_BASE64},      {SPAN_INIT("quoted"), DECODER_QP_LOOSE},
+        {SPAN_INIT("printable"), DECODER_QP_LOOSE}, {SPAN_INIT("uue"), DECODER_UUENCODE},
+        {SPAN_INIT("bit"), DECODER_NONE},           {SPAN_INIT("binary"), DECODER_NONE},
+    };
+    unsigned decoders = 0;
+    size_t matched[COUNT_OF(words)] = {0};
+    for (size_t at = 0; at < value.len; at++) {
+        unsigned char c = ascii_lower(value.ptr[at]);
+        for (size_t i = 0; i < COUNT_OF(words) && ascii_is_alnum(c); i++) {
+            span word = words[i].word;
+            matched[i] = c == span_at(word, matched[i]) ? matched[i] + 1 : c == word.ptr[0];
+            if (matched[i] == word.len)
+                decoders |= 1U << words[i].decoder;
+        }
+    }
+    return decoders;
+}
+
+static bool is_unprintable(unsigned char c) {
+    return c != '\r' && c != '\n' && (c <= ' ' || c >= 0x7f);
+}
+
+/* Readers pass over a byte order mark, blanks or control bytes before a name. */
+static bool begins_line(span text, size_t floor, size_t at) {
+    while (at > floor && is_unprintable(text.ptr[at - 1]))
+        at--;
+    return at == 0 || loose_break_before(text, at) < at;
+}
+
+static void note_field(struct salvage_block *block, struct loose_field field, bool indented) {
+    if (span_ieq(field.name, SPAN("content-type"))) {
+        block->has_type |= span_find_byte(field.value, 0, '/') != NO_OFFSET;
+    } else if (span_ieq(field.name, SPAN("content-transfer-encoding"))) {
+        unsigned decoders = salvage_decoders(field.value);
+        block->decoders |= decoders;
+        block->unknown_encoding |= !decoders && !indented;
+    }
+}
+
+bool salvage_field(span text, size_t *at, struct loose_field *field) {
+    size_t start = *at;
+    while (start < text.len && is_unprintable(text.ptr[start]))
+        start++;
+    if (span_starts(span_from(text, start), SPAN("--")) || !loose_field(text, &start, field))
+        return false;
+    *at = start;
+    return true;
+}
+
+static void read_block(span text, struct salvage_block *block) {
+    struct loose_field field;
+    size_t at = block->start;
+    for (bool indented = at && ascii_is_wsp(text.ptr[at - 1]);; indented = false) {
+        block->header_end = at;
+        if (salvage_field(text, &at, &field))
+            note_field(block, field, indented);
+        else if (span_starts(span_from(text, at), SPAN("--")) || !loose_line(text, &at).len)
+            return;
+        else
+            block->has_strays = true;
+    }
+}
+
+bool salvage_next(struct salvage *salvage, struct salvage_block *block) {
+    span text = salvage->text;
+    salvage->floor = salvage->at;
+    for (size_t at = salvage->at; (at = span_ifind(text, at, SPAN("content-"))) != NO_OFFSET;
+         at++) {
+        size_t end = at;
+        struct loose_field field;
+        if (!begins_line(text, salvage->floor, at) ||
+            !loose_field(span_sub(text, 0, at + 1024), &end, &field))
+            continue;
+        *block = (struct salvage_block){.start = at};
+        read_block(text, block);
+        at = salvage->at = block->header_end;
+        if (block->decoders || block->unknown_encoding || block->has_type)
+            return true;
+    }
+    salvage->at = text.len;
+    return false;
+}

@@ -1,0 +1,82 @@
+#include "scanner/mime/readings/splits.h"
+
+#include "scanner/mime/readings/chromium.h"
+
+static bool deviates(const struct mime_entity *entity, const enum check *checks, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (part_deviates(entity->part, checks[i]))
+            return true;
+    return false;
+}
+
+size_t header_control_byte(const struct mime_entity *entity) {
+    if (!part_deviates(entity->part, CHECK_HEADER_NUL) &&
+        !part_deviates(entity->part, CHECK_LINE_BARE_CR))
+        return NO_OFFSET;
+    span header = span_sub(entity->region->bytes, 0, entity->body_offset);
+    for (size_t at = entity->header_offset; at < header.len; at++)
+        if (!header.ptr[at] || (header.ptr[at] == '\r' && span_at(header, at + 1) != '\n'))
+            return at;
+    return NO_OFFSET;
+}
+
+bool boundary_has_two_values(const struct mime_entity *entity, struct arena *scratch) {
+    const struct mime_param *param = mime_param(entity->type_params, SPAN("boundary"));
+    const struct mime_field *field = mime_field(entity, SPAN("content-type"));
+    if (!param || !field || param->form != PARAM_PLAIN ||
+        !span_starts(entity->type, SPAN("multipart/")))
+        return false;
+    span value = param->value;
+    span written = span_from(field->value, param->value_offset - field->value_offset);
+    bool quoted = span_at(written, 0) == '"';
+    unsigned char after = span_at(written, quoted + value.len);
+    if (!value.len || span_trim(value).len != value.len ||
+        !span_starts(span_from(written, quoted), value) ||
+        (span_starts(value, SPAN("=?")) && span_ends(value, SPAN("?="))) ||
+        (quoted ? after != '"' : after == '('))
+        return true;
+    if (quoted || span_find_byte(value, 0, ' ') == NO_OFFSET)
+        return false;
+    return !span_eq(chromium_boundary(field->value, scratch), value);
+}
+
+bool splits_on_structure(const struct mime_entity *entity, struct arena *scratch) {
+    static const enum check anywhere[] = {
+        CHECK_HEADER_LEADING_FOLD,
+        CHECK_HEADER_NOT_A_FIELD,
+        CHECK_HEADER_SEPARATOR_MISSING,
+        CHECK_HEADER_NAME_INVALID,
+        CHECK_HEADER_SPACE_BEFORE_COLON,
+        CHECK_HEADER_BLANK_FOLD,
+        CHECK_MIME_DUPLICATE_FIELD,
+        CHECK_TYPE_SYNTAX,
+        CHECK_CTE_SYNTAX,
+        CHECK_CTE_UNKNOWN,
+        CHECK_CTE_PRIVATE,
+        CHECK_CTE_COMPOSITE,
+        CHECK_BOUNDARY_MISSING,
+        CHECK_BOUNDARY_NESTED_REUSE,
+        CHECK_BOUNDARY_NESTED_PREFIX,
+        CHECK_BOUNDARY_COLLISION,
+        CHECK_BOUNDARY_NEAR_MISS,
+        CHECK_BOUNDARY_NOT_FOUND,
+        CHECK_BOUNDARY_ADJACENT,
+        CHECK_MULTIPART_NO_PARTS,
+        CHECK_MULTIPART_IGNORED_DELIMITER,
+    };
+    static const enum check on_multipart[] = {CHECK_PARAM_SYNTAX, CHECK_PARAM_DUPLICATE,
+                                              CHECK_EXTPARAM_CONFLICT, CHECK_HEADER_UNCLOSED};
+    bool multipart = span_starts(entity->type, SPAN("multipart/"));
+    return entity->traits & (TRAIT_CANDIDATE | TRAIT_PADDED_DELIMITER) ||
+           deviates(entity, anywhere, COUNT_OF(anywhere)) ||
+           header_control_byte(entity) != NO_OFFSET ||
+           (multipart &&
+            (deviates(entity, on_multipart, COUNT_OF(on_multipart)) ||
+             (!entity->closed && entity->parent) || boundary_has_two_values(entity, scratch)));
+}
+
+bool splits_on_content(const struct mime_entity *leaf) {
+    bool line_based =
+        leaf->encoding == ENCODING_QUOTED_PRINTABLE || leaf->encoding == ENCODING_BASE64;
+    return leaf->traits & TRAIT_LOOSE_ENCODING || (line_based && leaf->traits & TRAIT_BARE_CR);
+}
