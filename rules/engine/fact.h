@@ -28,6 +28,7 @@ struct document {
     /* Differs each time the same part is read again, in another view or as another type. A finding
      * counts the occurrences of the pass that saw most. */
     unsigned pass;
+    enum reading reading; /* of the view, where that is not the part's own */
 };
 
 /* The first member of every fact. A fact and its spans last only for the call that passes it. */

@@ -18,6 +18,7 @@ struct child {
     span charset, filename, location, content_id;
     span steps; /* how it was unwrapped */
     bool hidden;
+    bool searched; /* for MIME, as part of something larger */
 };
 
 enum reference_kind { REFERENCE_EMBEDS, REFERENCE_NAVIGATES, REFERENCE_BASE, REFERENCE_LISTS };

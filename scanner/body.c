@@ -1,0 +1,283 @@
+/* The scan of a part's decoded bytes, by each type that they could have. */
+#include "scanner/scan.h"
+
+#include "scanner/content/container.h"
+#include "scanner/content/file/format.h"
+#include "scanner/mime/mbox.h"
+#include "scanner/readings.h"
+#include "scanner/structure.h"
+
+static const struct body_host *host_of(const struct analysis *analysis) {
+    return (const struct body_host *)analysis->host;
+}
+
+static struct part *take_child(const struct analysis *analysis, const struct child *child) {
+    return scan_child(host_of(analysis)->scan, analysis->document.part, analysis->document.region,
+                      child, analysis->base_url);
+}
+
+static void take_reference(const struct analysis *analysis,
+                           const struct content_reference *reference) {
+    const struct body_host *host = host_of(analysis);
+    if (host->charset)
+        conformance_add_reference(host->body->conformance, host->body->leaf, reference,
+                                  analysis_site(analysis, reference->offset), host->charset);
+}
+
+static const span *find_list(const struct analysis *analysis, span name, size_t *count) {
+    const struct ruleset *rules = host_of(analysis)->scan->rules;
+    struct rule_list list = rules ? ruleset_list(rules, name) : (struct rule_list){0};
+    *count = list.count;
+    return list.items;
+}
+
+struct analysis scan_analysis(struct body_host *host, struct scan *scan, const struct body *body,
+                              struct arena *arena) {
+    *host = (struct body_host){
+        .host = {.memo = &scan->memo,
+                 .child = take_child,
+                 .reference = body->leaf ? take_reference : NULL,
+                 .list = find_list,
+                 .passwords = scan->options->passwords,
+                 .password_count = scan->options->password_count,
+                 .recipients = BUF_ITEMS(&scan->recipients, const span),
+                 .recipient_count = BUF_COUNT(&scan->recipients, span)},
+        .scan = scan,
+        .body = body,
+    };
+    return (struct analysis){
+        .document = {.part = body->part, .region = body->region, .type = body->part->detected_type},
+        .report = scan->report,
+        .arena = arena,
+        .facts = scan->facts,
+        .host = &host->host,
+        .base_url = body->base_url,
+    };
+}
+
+static span media_type(struct arena *arena, span declared) {
+    return declared.len ? arena_lower(arena, span_trim(span_cut(&declared, ';'))) : NO_SPAN;
+}
+
+struct part *scan_child(struct scan *scan, struct part *parent, const struct region *outer,
+                        const struct child *child, span base_url) {
+    struct arena *lasting = scan->report->arena;
+    struct part *part =
+        budget_spent(scan->budget) ? NULL : report_add_part(scan->report, parent, child->origin);
+    if (!part)
+        return NULL;
+    size_t offset = span_offset(outer->bytes, child->bytes);
+    bool is_slice = child->hidden && offset != NO_OFFSET;
+    struct region region = {.bytes = child->bytes,
+                            .outer = outer,
+                            .outer_offset = is_slice ? offset : child->offset,
+                            .kind = is_slice ? REGION_SLICE : REGION_DECODED};
+    part_locate(part, &region, 0, 0, region.bytes.len);
+    part->declared_type = media_type(lasting, child->declared_type);
+    part->charset = arena_copy(lasting, child->charset);
+    part->filename = arena_copy(lasting, child->filename);
+    part->location = arena_copy(lasting, child->location);
+    part->content_id = arena_copy(lasting, child->content_id);
+    part->steps = arena_copy(lasting, child->steps);
+    part->hidden = child->hidden;
+
+    struct arena scratch = arena_on(scan->budget);
+    struct claims claims = claims_on(&scratch);
+    claims_add(&claims.types, part->declared_type);
+    claims_add(&claims.charsets, part->charset);
+    claims_add(&claims.names, part->filename);
+    scan_body(scan, &(struct body){part, &region, &claims, base_url, .searched = child->searched});
+    arena_free(&scratch);
+    return part;
+}
+
+static struct content_type type_of_message(struct mime_head head) {
+    return format_type(head.is_archive && !head.travelled ? FILE_MHTML : FILE_MESSAGE);
+}
+
+static void analyse_file(const struct analysis *analysis, const struct body *body,
+                         struct content_type detected) {
+    file_analyse(analysis, detected, BUF_ITEMS(&body->claims->names, const span),
+                 BUF_COUNT(&body->claims->names, span));
+}
+
+void scan_message_file(struct scan *scan, const struct body *body, struct mime_head head) {
+    if (!scan->facts)
+        return;
+    struct arena scratch = arena_on(scan->budget);
+    struct body_host host;
+    struct analysis analysis = scan_analysis(&host, scan, body, &scratch);
+    /* The top entity's labels describe its body, not the file. */
+    span declared_type = body->part->declared_type, location = body->part->location;
+    body->part->declared_type = body->part->location = NO_SPAN;
+    analyse_file(&analysis, body, type_of_message(head));
+    body->part->declared_type = declared_type;
+    body->part->location = location;
+    arena_free(&scratch);
+}
+
+static void add_type(span *types, span name, enum content_class class) {
+    if (!types[class].ptr)
+        types[class] = name;
+}
+
+/* Fills `types`, by class, with what the claims and the bytes call for. */
+static void gather_types(const struct body *body, struct content_type detected, span *types) {
+    const struct claims *claims = body->claims;
+    for (size_t i = 0; i < BUF_COUNT(&claims->types, span); i++) {
+        span declared = BUF_ITEMS(&claims->types, const span)[i];
+        add_type(types, declared, sniff_declared(declared).class);
+    }
+    add_type(types, detected.name, detected.class);
+    for (size_t i = 0; i < BUF_COUNT(&claims->names, span); i++) {
+        struct content_type named = sniff_name(BUF_ITEMS(&claims->names, const span)[i]);
+        add_type(types, named.name, named.class);
+    }
+    if (claims->charsets.len && detected.class == CLASS_UNKNOWN)
+        add_type(types, SPAN("text/plain"), CLASS_TEXT);
+}
+
+static void scan_nested_message(struct scan *scan, const struct body *body,
+                                const struct region *region, struct mime_head head) {
+    struct part *part = report_add_part(scan->report, body->part, "mime");
+    if (!part)
+        return;
+    part->profile = head.travelled ? PROFILE_MAIL : PROFILE_ARCHIVE;
+    scan_message(scan, part, region, head);
+}
+
+static void scan_mailbox(struct scan *scan, const struct body *body, struct arena *scratch) {
+    span bytes = body->region->bytes;
+    for (size_t at = 0, end; at < bytes.len && !budget_spent(scan->budget); at = end) {
+        end = mbox_next(bytes, at);
+        struct region message = region_slice(body->region, at, end - at);
+        scan_nested_message(scan, body, &message, mime_head_at_start(message.bytes, scratch));
+    }
+}
+
+/* Text that merely begins like a header, as a quoted mail or a delivery report does, is no message
+ * unless its type, its name or a MIME field says so. */
+static struct mime_head find_message(const struct body *body, struct content_type detected,
+                                     const span *types, struct arena *scratch) {
+    span declared = body->part->declared_type;
+    if (body->searched || span_ends(declared, SPAN("headers")) ||
+        span_ends(declared, SPAN("delivery-status")) ||
+        span_eq(declared, SPAN("message/partial")) ||
+        span_eq(declared, SPAN("message/external-body")))
+        return (struct mime_head){0};
+    struct mime_head head = mime_head_at_start(body->region->bytes, scratch);
+    bool is_text = detected.class == CLASS_TEXT || detected.class == CLASS_UNKNOWN;
+    head.found &=
+        head.typed || types[CLASS_MIME].ptr || (is_text && mbox_starts(body->region->bytes));
+    return head;
+}
+
+/* Word finds a message behind anything. In a body text or a page's resource, MIME is a quotation.
+ */
+static bool may_hide_message(const struct body *body, struct content_type detected,
+                             const span *types) {
+    if (body->searched)
+        return false;
+    if (!body->part->parent || types[CLASS_MIME].ptr || types[CLASS_CONTAINER].ptr)
+        return true;
+    bool is_text = detected.class >= CLASS_TEXT && detected.class <= CLASS_VBSCRIPT;
+    if (!is_text)
+        return true;
+    enum content_class promised = body->part->filename.len
+                                      ? sniff_name(body->part->filename).class
+                                      : sniff_declared(body->part->declared_type).class;
+    return (promised < CLASS_TEXT || promised > CLASS_VBSCRIPT) &&
+           (body->part->filename.len || body->part->declared_type.len);
+}
+
+static void search_for_message(struct scan *scan, const struct body *body,
+                               struct content_type detected) {
+    span bytes = body->region->bytes;
+    if (span_ifind(bytes, 0, SPAN("content-")) == NO_OFFSET)
+        return;
+    struct mime_head head = mime_head_inside(bytes);
+    if (!head.found) {
+        readings_salvage_file(scan, body);
+        return;
+    }
+    bool is_junk = detected.class == CLASS_TEXT || detected.class == CLASS_UNKNOWN;
+    head.behind_format = !is_junk;
+    scan_nested_message(scan, body, body->region, head);
+    if (!is_junk)
+        structure_emit_polyglot(scan, body, head.offset);
+}
+
+static void hash_and_show(struct scan *scan, const struct body *body) {
+    struct part *part = body->part;
+    span bytes = body->region->bytes;
+    if (!body->region->outer)
+        part->digests = scan->report->digests;
+    else if (!digest_bytes(scan->digester, scan->options, bytes, &part->digests))
+        scan->budget->allocation_failed = true;
+    if (part->filename.len && part->digests.has_sha256 && bytes.len &&
+        (body->leaf || strcmp(part->origin, "archive-member") != 0 ||
+         !span_eq(part->parent->detected_type, format_type(FILE_OOXML).name)))
+        report_file_indicator(scan->report, part);
+    if (scan->observer && scan->observer->part)
+        scan->observer->part(scan->observer->context, part, bytes);
+}
+
+static void analyse_body(struct scan *scan, const struct body *body, struct content_type detected,
+                         struct arena *scratch) {
+    struct part *part = body->part;
+    span types[CLASS_UNKNOWN + 1] = {{0}};
+    gather_types(body, detected, types);
+    struct mime_head head = find_message(body, detected, types, scratch);
+    bool is_mailbox = false;
+    if (head.found) {
+        bool named_message = types[CLASS_MIME].ptr &&
+                             !span_ends(part->declared_type, SPAN("mbox")) &&
+                             !span_iends(part->filename, SPAN(".mbox"));
+        detected = type_of_message(head);
+        is_mailbox = !named_message && mbox_starts(body->region->bytes);
+        part->detected_type = detected.name;
+        memset(types, 0, sizeof types);
+        gather_types(body, detected, types);
+        types[CLASS_TEXT] = NO_SPAN;
+    }
+    hash_and_show(scan, body);
+
+    struct body_host host;
+    struct analysis analysis = scan_analysis(&host, scan, body, scratch);
+    analyse_file(&analysis, body, detected);
+    size_t messages_before = scan->message_count;
+    bool opened = head.found || container_analyse(&analysis, detected);
+    part->analysed = opened || detected.class <= CLASS_VBSCRIPT;
+    /* Bytes of a known binary format are no plain text, whatever they are labelled. */
+    if (detected.class > CLASS_MIME && detected.class != CLASS_UNKNOWN)
+        types[CLASS_TEXT] = NO_SPAN;
+    if (!head.found || types[CLASS_HTML].ptr || types[CLASS_XML].ptr ||
+        types[CLASS_JAVASCRIPT].ptr || types[CLASS_VBSCRIPT].ptr)
+        scan_text(&host, &analysis, types);
+
+    if (is_mailbox)
+        scan_mailbox(scan, body, scratch);
+    else if (head.found)
+        scan_nested_message(scan, body, body->region, head);
+    else if ((!opened || scan->message_count == messages_before) &&
+             may_hide_message(body, detected, types))
+        search_for_message(scan, body, detected);
+}
+
+void scan_body(struct scan *scan, const struct body *body) {
+    struct arena scratch = arena_on(scan->budget);
+    struct content_type detected = sniff_bytes(body->region->bytes);
+    body->part->size = body->region->bytes.len;
+    body->part->detected_type = detected.name;
+    if (scan->facts) {
+        analyse_body(scan, body, detected, &scratch);
+    } else {
+        span types[CLASS_UNKNOWN + 1] = {{0}};
+        struct body_host host;
+        struct analysis analysis = scan_analysis(&host, scan, body, &scratch);
+        add_type(types, body->leaf->type, sniff_declared(body->leaf->type).class);
+        if (types[CLASS_HTML].ptr || types[CLASS_XML].ptr || types[CLASS_CSS].ptr)
+            scan_text(&host, &analysis, types);
+    }
+    arena_free(&scratch);
+}

@@ -1,0 +1,127 @@
+#include "scanner/content/views.h"
+
+#include "scanner/base/charset.h"
+#include "scanner/base/simd.h"
+#include "scanner/base/view.h"
+
+struct chooser {
+    struct views views;
+    span bytes;
+    bool ascii;
+    bool has_ascii_view;
+    const char *first_label;
+};
+
+static bool is(const char *charset, const char *name) {
+    return strcmp(charset, name) == 0;
+}
+
+/* What readers take a label to mean, where that is not what it says. */
+static const char *as_read(const char *charset, span bytes) {
+    if (is(charset, "US-ASCII") || is(charset, "ISO-8859-1"))
+        return "windows-1252";
+    if (is(charset, "GB2312"))
+        return "GBK";
+    if (is(charset, "UTF-16") || is(charset, "ISO-10646-UCS-2"))
+        return span_at(bytes, 0) == 0 || span_at(bytes, 0) == 0xfe ? "UTF-16BE" : "UTF-16LE";
+    return charset;
+}
+
+/* Whether ASCII bytes are ASCII text here: always, or because nothing shifts out of it. */
+static bool keeps_ascii(const char *charset, span bytes) {
+    if (strncmp(charset, "ISO-2022", 8) == 0)
+        return span_skip_to(bytes, 0, 0x1b, 0x0e, 0x0f, 0x0f) == bytes.len;
+    return charset_extends_ascii(charset);
+}
+
+static void add_view(struct chooser *chooser, const char *charset) {
+    struct views *views = &chooser->views;
+    for (size_t i = 0; i < views->count; i++)
+        if (is(views->items[i].charset, charset))
+            return;
+    bool ascii_view = keeps_ascii(charset, chooser->bytes);
+    if (ascii_view && chooser->has_ascii_view && chooser->ascii)
+        return;
+    /* The last place is kept for the view without NULs. */
+    if (views->count == MOST_VIEWS - 1) {
+        views->overflowed = true;
+        return;
+    }
+    views->items[views->count++] = (struct view){
+        .charset = charset,
+        .converts = !ascii_view || !(chooser->ascii || is(charset, "UTF-8")),
+        .same_markup = ascii_view && chooser->has_ascii_view,
+    };
+    chooser->has_ascii_view |= ascii_view;
+}
+
+static void add_label(struct chooser *chooser, const char *charset) {
+    if (!charset)
+        return;
+    charset = as_read(charset, chooser->bytes);
+    if (!chooser->first_label)
+        chooser->first_label = charset;
+    chooser->views.labels_disagree |= !is(chooser->first_label, charset);
+    add_view(chooser, charset);
+}
+
+/* A label that could be read as ASCII cannot be right in naming UTF-16, so browsers pass over it.
+ */
+static void add_own_label(struct chooser *chooser, span label) {
+    const char *charset = label.len ? charset_canonical(label) : NULL;
+    if (charset && charset_has_crlf(charset))
+        add_label(chooser, charset);
+}
+
+static const char *guess_unmarked(span bytes) {
+    if (span_starts(bytes, SPAN("+/v")))
+        return "UTF-7";
+    if (bytes.len < 4 || !bytes.ptr[0] != !bytes.ptr[2] || !bytes.ptr[1] != !bytes.ptr[3] ||
+        !bytes.ptr[0] == !bytes.ptr[1])
+        return NULL;
+    return bytes.ptr[0] ? "UTF-16LE" : "UTF-16BE";
+}
+
+struct views views_choose(span bytes, const span *labels, size_t label_count, unsigned classes) {
+    size_t bom_length;
+    struct chooser chooser = {.bytes = bytes, .ascii = span_skip_ascii(bytes, 0) == bytes.len};
+    add_label(&chooser, charset_from_bom(bytes, &bom_length));
+    for (size_t i = 0; i < label_count; i++)
+        if (i == 0 || !span_ieq(labels[i], labels[i - 1]))
+            add_label(&chooser, charset_canonical(labels[i]));
+    /* Browsers honour a late meta element too, but only escapes can hide markup behind it. */
+    bool escapes = classes & 1U << CLASS_HTML && span_find_byte(bytes, 0, 0x1b) != NO_OFFSET;
+    if (classes & 1U << CLASS_HTML)
+        add_own_label(&chooser, escapes ? charset_from_meta_in(bytes) : charset_from_meta(bytes));
+    if (classes & (1U << CLASS_XML | 1U << CLASS_HTML))
+        add_own_label(&chooser, charset_from_xml_declaration(bytes));
+    if (classes & 1U << CLASS_CSS)
+        add_own_label(&chooser, charset_from_css_rule(bytes));
+
+    const char *guess = guess_unmarked(bytes);
+    if (guess)
+        add_view(&chooser, guess);
+    if (!chooser.views.count)
+        add_view(&chooser,
+                 chooser.ascii || utf8_find_invalid(bytes) == NO_OFFSET ? "UTF-8" : "windows-1252");
+    if (escapes && !chooser.first_label)
+        add_view(&chooser, "ISO-2022-JP");
+    if (span_find_byte(bytes, 0, 0) != NO_OFFSET)
+        chooser.views.items[chooser.views.count++] = (struct view){.converts = true};
+    else if (!chooser.has_ascii_view)
+        add_view(&chooser, "UTF-8");
+    return chooser.views;
+}
+
+bool view_open(const struct view *view, const struct region *source, struct arena *arena,
+               struct region *text) {
+    *text = region_slice(source, 0, source->bytes.len);
+    if (!view->converts)
+        return true;
+    return view->charset ? charset_view(arena, view->charset, source, text)
+                         : view_without(arena, source, SPAN("\0"), text);
+}
+
+span view_name(const struct view *view) {
+    return view->charset ? span_cstr(view->charset) : SPAN("without NULs");
+}

@@ -1,0 +1,156 @@
+/* The scan of one MIME tree: its checks, its leaves, the bytes between them, and other readings. */
+#include "scanner/scan.h"
+
+#include "scanner/readings.h"
+#include "scanner/structure.h"
+
+enum { MOST_RECIPIENTS = 16, LONGEST_NOTICE = 1024 };
+
+static bool is_address_byte(unsigned char c) {
+    return ascii_is_alnum(c) || (c && strchr("._+-%", c));
+}
+
+static void note_addresses(struct scan *scan, const struct mime_entity *message, span value,
+                           bool are_recipients) {
+    for (size_t at = 0; (at = span_find_byte(value, at, '@')) != NO_OFFSET;) {
+        size_t start = at, end = ++at;
+        while (start > 0 && is_address_byte(value.ptr[start - 1]))
+            start--;
+        while (is_address_byte(span_at(value, end)))
+            end++;
+        if (start + 1 == at || end == at)
+            continue;
+        span address = arena_lower(scan->report->arena, span_between(value, start, end));
+        if (!are_recipients)
+            report_indicator(scan->report, INDICATOR_EMAIL, address, message->part, ROLE_HEADER);
+        else if (BUF_COUNT(&scan->recipients, span) < MOST_RECIPIENTS)
+            claims_add(&scan->recipients, address);
+    }
+}
+
+/* Senders are indicators. Recipients are not, but a page that knows them is a sign of phishing. */
+static void note_correspondents(struct scan *scan, const struct mime_entity *message,
+                                bool is_input) {
+    static const span senders[] = {SPAN_INIT("from"), SPAN_INIT("reply-to"), SPAN_INIT("sender"),
+                                   SPAN_INIT("return-path")};
+    static const span recipients[] = {SPAN_INIT("to"), SPAN_INIT("cc"), SPAN_INIT("delivered-to")};
+    for (size_t i = 0; i < message->field_count; i++) {
+        const struct mime_field *field = &message->fields[i];
+        if (span_in(field->name, senders, COUNT_OF(senders)))
+            note_addresses(scan, message, field->value, false);
+        else if (is_input && span_in(field->name, recipients, COUNT_OF(recipients)))
+            note_addresses(scan, message, field->value, true);
+    }
+}
+
+static void scan_leaf(struct scan *scan, const struct mime_tree *tree, struct mime_entity *leaf,
+                      struct conformance *conformance, const struct readings *readings) {
+    struct arena scratch = arena_on(scan->budget);
+    const struct region *decoded = mime_decode(scan->report, tree, leaf, &scratch);
+    if (decoded) {
+        struct claims claims = claims_on(&scratch);
+        if (scan->facts)
+            claims_add_entity(&claims, leaf);
+        else
+            claims_add(&claims.charsets, leaf->part->charset);
+        conformance_check_body(conformance, leaf, decoded);
+        scan_body(scan, &(struct body){
+                            .part = leaf->part,
+                            .region = decoded,
+                            .claims = &claims,
+                            .base_url = conformance_base(conformance, leaf),
+                            .joins_lines = readings_of(readings, leaf)->joins_lines,
+                            /* The salvage reading goes over a multipart that could not be split. */
+                            .searched = span_starts(leaf->type, SPAN("multipart/")) &&
+                                        leaf->encoding <= ENCODING_BINARY,
+                            .conformance = conformance,
+                            .leaf = leaf,
+                        });
+    }
+    arena_free(&scratch);
+}
+
+/* The sentence that writers put before the first part is not worth a part of its own. */
+static bool is_notice(const struct fact_filler *filler) {
+    span text = filler->fact.evidence;
+    return span_eq(filler->place, SPAN("preamble")) && text.len <= LONGEST_NOTICE &&
+           !filler->markup && !filler->headers && !filler->encoded && !filler->binary &&
+           (span_ifind(text, 0, SPAN("mime")) != NO_OFFSET ||
+            span_ifind(text, 0, SPAN("web")) != NO_OFFSET);
+}
+
+static void scan_filler(struct scan *scan, struct part *parent, const struct region *region,
+                        span bytes, const char *place) {
+    size_t offset = span_offset(region->bytes, bytes);
+    if (!span_trim(bytes).len || offset == NO_OFFSET)
+        return;
+    struct fact_filler filler = structure_describe_filler(bytes, place);
+    struct region slice = region_slice(region, offset, bytes.len);
+    struct part *part = parent;
+    if (is_notice(&filler))
+        structure_emit_content(scan, parent, &slice);
+    else
+        part = scan_child(
+            scan, parent, region,
+            &(struct child){.origin = place, .bytes = bytes, .hidden = true, .searched = true},
+            NO_SPAN);
+    scan_emit(scan, part ? part : parent, &slice, &filler.fact);
+}
+
+static void scan_framing(struct scan *scan, const struct mime_tree *tree,
+                         const struct readings *readings) {
+    for (const struct mime_entity *entity = tree->top; entity && !budget_spent(scan->budget);
+         entity = entity->next) {
+        const struct region *region = entity->inner_region ? entity->inner_region : entity->region;
+        scan_filler(scan, entity->part, region, entity->preamble, "preamble");
+        scan_filler(scan, entity->part, region, entity->epilogue, "epilogue");
+        structure_emit(scan, entity, readings_of(readings, entity));
+    }
+}
+
+static void scan_tree(struct scan *scan, const struct mime_tree *tree, const struct region *file,
+                      bool is_input) {
+    struct arena scratch = arena_on(scan->budget);
+    struct conformance *conformance =
+        conformance_start(scan->report, tree, is_input ? scan->options->base_url : NO_SPAN);
+    struct readings *readings = conformance ? readings_start(scan, tree, file, &scratch) : NULL;
+    if (readings) {
+        for (struct mime_entity *entity = tree->top; entity && !budget_spent(scan->budget);
+             entity = entity->next) {
+            if (entity->is_message && scan->facts)
+                note_correspondents(scan, entity, is_input && entity == tree->top);
+            if (entity->is_leaf) {
+                scan_leaf(scan, tree, entity, conformance, readings);
+            } else {
+                entity->part->size = entity->body.len;
+                entity->part->analysed = true;
+            }
+        }
+        conformance_finish(conformance, scan->facts);
+        readings_finish(readings, is_input);
+        if (scan->facts)
+            scan_framing(scan, tree, readings);
+    }
+    arena_free(&scratch);
+}
+
+void scan_message(struct scan *scan, struct part *part, const struct region *region,
+                  struct mime_head head) {
+    bool is_input = !region->outer;
+    struct region message = region_slice(region, head.offset, SIZE_MAX);
+    span leading = span_sub(region->bytes, 0, head.offset);
+    scan->message_count++;
+    if (leading.len) {
+        part->reading = READING_SALVAGE;
+        DEVIATE(scan->report, CHECK_HEADER_SEPARATOR_MISSING, ((struct site){part, region, 0}),
+                "The header starts at offset %zu, after %s. A strict reader takes it all for plain "
+                "text.",
+                head.offset, QUOTE(leading));
+    }
+    struct mime_tree tree;
+    if (!mime_parse(scan->report, part, &message, is_input && scan->report->rebuilt, &tree))
+        return;
+    scan_tree(scan, &tree, region, is_input);
+    if (scan->facts && !head.behind_format)
+        scan_filler(scan, part, region, leading, "leading-data");
+}
