@@ -127,7 +127,7 @@ bool span_to_size(span s, size_t *value);
 
 static inline uint16_t span_le16(span s, size_t offset) {
     span at = span_from(s, offset);
-    return at.len < 2 ? 0 : (uint16_t)(at.ptr[0] | at.ptr[1] << 8);
+    return (uint16_t)(at.len < 2 ? 0 : at.ptr[0] | at.ptr[1] << 8);
 }
 
 static inline uint32_t span_le32(span s, size_t offset) {
