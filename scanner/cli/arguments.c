@@ -1,7 +1,7 @@
 /* Turns the command line into an invocation. */
 #include "scanner/cli/console.h"
 #include "scanner/cli/options.h"
-#include "scanner/worker/limits.h"
+#include "scanner/limits.h"
 #include "scanner/worker/pool.h"
 
 #include <getopt.h>

@@ -1,6 +1,6 @@
 /* Limits as people write them, in options and in the configuration's `limits:` section. */
-#ifndef MHTSCAN_WORKER_LIMITS_H
-#define MHTSCAN_WORKER_LIMITS_H
+#ifndef MHTSCAN_LIMITS_H
+#define MHTSCAN_LIMITS_H
 
 #include "rules/engine/yaml_tree.h"
 

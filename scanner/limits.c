@@ -1,4 +1,4 @@
-#include "scanner/worker/limits.h"
+#include "scanner/limits.h"
 
 #include "scanner/base/utf8.h"
 
