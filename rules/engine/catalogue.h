@@ -24,6 +24,7 @@ struct rule_info {
     size_t line;
     /* A built-in rule has these only if it was loaded with `rule_sources.documented`. */
     span description, benign;
+    span example; /* its first `hit` that is short text */
     const struct rule_case *cases;
     size_t case_count;
 };

@@ -129,6 +129,25 @@ static void compile_case(struct compiler *compiler, const struct tree *node,
     test->input = buf_span(&input);
 }
 
+static span first_example(struct compiler *compiler, const struct tree *hits) {
+    enum { LONGEST = 600 };
+    for (size_t i = 0; i < tree_count(hits); i++) {
+        const struct tree *hit = tree_item(hits, i);
+        const struct tree *text = tree_get(hit, tree_get(hit, "raw") ? "raw" : "body");
+        if (!text || text->text.len > LONGEST)
+            continue;
+        struct buf example = buf_on(compiler->arena);
+        add_between(&example, "Input name: ", case_text(compiler, hit, "input_name"), "\n");
+        add_between(&example, "Content-Type: ", case_text(compiler, hit, "type"), "\n");
+        add_between(&example, "Content-Location: ", case_text(compiler, hit, "location"), "\n");
+        add_between(&example, "File name: ", case_text(compiler, hit, "filename"), "\n");
+        buf_add(&example, example.len ? SPAN("\n") : NO_SPAN);
+        buf_add(&example, span_trim(text->text));
+        return arena_copy(compiler->arena, buf_span(&example));
+    }
+    return NO_SPAN;
+}
+
 void compile_cases(struct compiler *compiler, const struct tree *tests) {
     if (!tree_check_keys(compiler->file, tests, "hit miss"))
         return;
@@ -144,6 +163,7 @@ void compile_cases(struct compiler *compiler, const struct tree *tests) {
         compile_case(compiler, cases[i].hit ? tree_item(hits, i) : tree_item(misses, i - hit_count),
                      &cases[i]);
     }
+    compiler->rule->info.example = first_example(compiler, hits);
     compiler->rule->info.cases = cases;
     compiler->rule->info.case_count = count;
 }

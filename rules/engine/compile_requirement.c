@@ -230,8 +230,8 @@ static unsigned reverse_scopes(unsigned scopes) {
 void compile_raises(struct compiler *compiler, const struct tree *node) {
     if (!tree_check_keys(compiler->file, node, "finding except at_least scope"))
         return;
-    struct selection raised = compile_selection(compiler, tree_need(compiler->file, node, "finding"),
-                                                tree_get(node, "except"));
+    struct selection raised = compile_selection(
+        compiler, tree_need(compiler->file, node, "finding"), tree_get(node, "except"));
     enum severity at_least = compile_severity(compiler, tree_get(node, "at_least"));
     struct requirement *raiser = new_requirement(compiler, NEED_FINDING, 0);
     struct rule **self = ARENA_NEW(compiler->arena, struct rule *);

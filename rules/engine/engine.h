@@ -13,6 +13,7 @@ struct rule_sources {
     size_t path_count;
     const char *config; /* the site policy, or NULL */
     bool documented;    /* also read the prose and tests of the built-in rules, which is slower */
+    bool for_tests;     /* take only packs and lists from the policy, so that no finding changes */
 };
 
 /* NULL, with lines of the form "file:line: cause" in `errors`, unless everything loads. */

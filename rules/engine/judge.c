@@ -72,8 +72,9 @@ static struct group *add_group(struct judge *judge, const struct rule *rule,
     group->allowance = key->allowance;
     group->hit_count = hit_count;
     for (size_t i = 0; i < hit_count; i++)
-        group->hits[i] = (struct hit){.trigger = ruleset_trigger(judge->rules, key->hits[i].trigger),
-                                      .adjustments = key->hits[i].adjustments};
+        group->hits[i] =
+            (struct hit){.trigger = ruleset_trigger(judge->rules, key->hits[i].trigger),
+                         .adjustments = key->hits[i].adjustments};
     struct docket *docket = &judge->dockets[rule->index];
     bool in_detail = deserves_detail(judge, docket, group);
     for (size_t i = 0; i < hit_count; i++)

@@ -40,15 +40,16 @@ static span without_documentation(struct arena *arena, span text) {
     return buf_span(&kept);
 }
 
-void packs_add_built_in(struct pack_list *list, bool documented) {
+void packs_add_built_in(struct pack_list *list) {
     for (const struct embedded *source = embedded; source->name; source++) {
         struct pack *pack = add_pack(list, source->name);
         if (!pack)
             return;
         pack->built_in = true;
         pack->text = source->text;
-        pack->root = tree_parse(
-            &pack->file, documented ? pack->text : without_documentation(list->arena, pack->text));
+        pack->root = tree_parse(&pack->file, list->documented
+                                                 ? pack->text
+                                                 : without_documentation(list->arena, pack->text));
     }
 }
 
@@ -62,10 +63,21 @@ static bool seen_before(struct pack_list *list, const struct stat *status) {
     return false;
 }
 
+/* Under `mhtscan rules`, the source of a built-in pack stands in for it, so that a change can be
+ * tested without a build. */
+static struct pack *built_from(struct pack_list *list, const char *path) {
+    FOR_EACH(struct pack, pack, &list->packs) {
+        if (list->documented && pack->built_in && strcmp(path, pack->file.name) == 0)
+            return pack;
+    }
+    return NULL;
+}
+
 static void add_file(struct pack_list *list, const char *path) {
-    struct pack *pack = add_pack(list, path);
-    if (!pack)
+    struct pack *pack = built_from(list, path);
+    if (!pack && !(pack = add_pack(list, path)))
         return;
+    pack->built_in = false;
     pack->text = tree_read(&pack->file);
     pack->root = tree_parse(&pack->file, pack->text);
 }

@@ -16,10 +16,10 @@ struct pack_list {
     struct buf *errors;
     struct buf packs; /* struct pack */
     struct buf seen;  /* the files and folders, so that none is read twice */
+    bool documented;  /* else the prose and tests of built-in packs are left out */
 };
 
-/* Without `documented`, their prose and tests are left out. */
-void packs_add_built_in(struct pack_list *list, bool documented);
+void packs_add_built_in(struct pack_list *list);
 /* A file, or the .yaml and .yml files below a folder, in the order of their names. */
 void packs_add_path(struct pack_list *list, const char *path);
 

@@ -18,7 +18,7 @@ struct declaration {
 struct loader {
     struct ruleset *rules;
     struct arena scratch;
-    bool documented;
+    bool documented, for_tests;
     struct pack_list list;
     struct pack config;
     struct buf declarations;
@@ -48,7 +48,7 @@ static void add_policy_packs(struct loader *loader) {
 }
 
 static void read_sources(struct loader *loader, const struct rule_sources *sources) {
-    packs_add_built_in(&loader->list, sources->documented);
+    packs_add_built_in(&loader->list);
     struct pack *config = &loader->config;
     if (sources->config) {
         config->text = tree_read(&config->file);
@@ -152,7 +152,8 @@ static void compile_rules(struct loader *loader) {
         compiler.rule = &rules->rules[i];
         compile_rule(&compiler, declared[i].node);
     }
-    policy_apply(&policy, loader->config.root);
+    if (!loader->for_tests)
+        policy_apply(&policy, loader->config.root);
     const struct rule *looped = has_failed(loader) ? NULL : order_rules(rules);
     if (looped)
         tree_error(&declared[looped->index].pack->file, looped->info.line,
@@ -190,10 +191,13 @@ struct ruleset *ruleset_load(const struct rule_sources *sources, struct buf *err
     rules->triggers = rules->list_names = buf_on(&rules->arena);
     rules->lists = table_on(&rules->arena);
 
-    struct loader loader = {
-        .rules = rules, .scratch = arena_on(&rules->budget), .documented = sources->documented};
+    struct loader loader = {.rules = rules,
+                            .scratch = arena_on(&rules->budget),
+                            .documented = sources->documented,
+                            .for_tests = sources->for_tests};
     struct arena *scratch = &loader.scratch;
-    loader.list = (struct pack_list){scratch, errors, buf_on(scratch), buf_on(scratch)};
+    loader.list =
+        (struct pack_list){scratch, errors, buf_on(scratch), buf_on(scratch), sources->documented};
     loader.config.file = (struct tree_file){scratch, errors, sources->config, false};
     loader.declarations = buf_on(scratch);
     read_sources(&loader, sources);

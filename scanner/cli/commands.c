@@ -19,11 +19,18 @@ bool has_inputs(const struct invocation *call) {
     return false;
 }
 
-static bool selects(struct suggestion *selector, span id) {
+bool offer_id(struct suggestion *selector, span id) {
     span family = id;
     suggestion_offer(selector, id);
     suggestion_offer(selector, span_cut(&family, '.'));
     return id_selected(id, selector->given);
+}
+
+void complain_of_name(const char *what, const struct suggestion *name) {
+    if (name->best.ptr)
+        complain("unknown %s %s; did you mean %s?", what, QUOTE(name->given), QUOTE(name->best));
+    else
+        complain("unknown %s %s", what, QUOTE(name->given));
 }
 
 void warn_of_idle_ignores(const struct invocation *call, const struct ruleset *rules) {
@@ -31,9 +38,9 @@ void warn_of_idle_ignores(const struct invocation *call, const struct ruleset *r
         struct suggestion selector = {.given = call->scan.ignore[i]};
         bool used = false;
         for (enum check check = 0; !used && check != CHECK_COUNT; check++)
-            used = selects(&selector, span_cstr(check_info(check)->id));
+            used = offer_id(&selector, span_cstr(check_info(check)->id));
         for (size_t rule = 0; !used && rules && rule < ruleset_count(rules); rule++)
-            used = selects(&selector, ruleset_rule(rules, rule)->id);
+            used = offer_id(&selector, ruleset_rule(rules, rule)->id);
         if (!used)
             complain("warning: --ignore %s matches no %s%s%s%s", QUOTE(selector.given),
                      rules ? "id" : "check", selector.best.len ? "; did you mean " : "",

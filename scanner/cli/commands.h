@@ -4,6 +4,7 @@
 #define MHTSCAN_CLI_COMMANDS_H
 
 #include "reports/render.h"
+#include "rules/engine/yaml_tree.h"
 #include "scanner/scanner.h"
 
 enum status { STATUS_PASSED, STATUS_FAILED, STATUS_TROUBLE };
@@ -31,6 +32,9 @@ struct invocation {
 int command_scan(const struct invocation *call);
 int command_validate(const struct invocation *call);
 int command_extract(const struct invocation *call);
+int command_explain(const struct invocation *call);
+int command_rules(const struct invocation *call);
+int command_facts(const struct invocation *call);
 
 /* Writes "mhtscan: ..." and a line break to standard error, with control codes made visible. */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -42,6 +46,10 @@ bool output_write(span bytes);
 struct ruleset *load_rules(const struct invocation *call);
 /* Whether the invocation names any input; if not, it says so. */
 bool has_inputs(const struct invocation *call);
+/* Whether `selector->given` selects the id. The id and its family are also offered to it. */
+bool offer_id(struct suggestion *selector, span id);
+/* Says that no `what` has the name, and which one may have been meant. */
+void complain_of_name(const char *what, const struct suggestion *name);
 /* Warns of each --ignore that matches no id. `rules` may be NULL. */
 void warn_of_idle_ignores(const struct invocation *call, const struct ruleset *rules);
 

@@ -33,6 +33,30 @@ const struct command commands[] = {
      "Examples:\n"
      "  mhtscan extract invoice.mht -o parts\n"
      "  mhtscan extract invoice.mht --part 1.2 | sha256sum\n"},
+    {"explain", command_explain, "[OPTION]... ID...", "Say what a deviation or a finding means",
+     "Gives the meaning of each id, its source, an example and what to do. A family,\n"
+     "such as xml, stands for all of its ids.\n",
+     "Examples:\n"
+     "  mhtscan explain xml.external-entity\n"
+     "  mhtscan explain location.duplicate\n"},
+    {"rules", command_rules,
+     "list [OPTION]... [PACK|ID]...\ncheck [OPTION]... [PACK]...\ntest [OPTION]... [PACK|ID]...\n"
+     "fields [FACT]...",
+     "List, check and test rule packs",
+     "list shows the rules. check loads packs and the policy, and reports every error.\n"
+     "test scans each rule's hit and miss examples. fields shows what rules can test.\n\n"
+     "PACK is a YAML file or a folder of them. ID is a rule or a family of rules.\n",
+     "Exit status: 0 if all is well, 1 if a test fails, 2 if a pack does not load.\n\n"
+     "Examples:\n"
+     "  mhtscan rules test my-rules.yaml\n"
+     "  mhtscan rules check --config policy.yaml\n"
+     "  mhtscan rules fields url\n"},
+    {"facts", command_facts, "[OPTION]... PATH...", "Show the facts that rules can see in a file",
+     "Prints a line for each fact: its part, its offset in the input, its kind and the\n"
+     "fields that are not empty, zero or false. Long text is cut short.\n",
+     "Exit status: 0 if all was read, else 2.\n\n"
+     "Examples:\n"
+     "  mhtscan facts invoice.mht | grep ' url '\n"},
 };
 const size_t command_count = COUNT_OF(commands);
 
@@ -42,7 +66,7 @@ const size_t command_count = COUNT_OF(commands);
 
 const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_FORMAT] =
-        {"format", 'f', "FORMAT", REPORTING " rules facts", "Output",
+        {"format", 'f', "FORMAT", REPORTING " explain rules facts", "Output",
          "text, json, sarif, junit or html (default: text on a\nterminal, else json)"},
     [OPTION_COLOR] = {"color", 0, "WHEN", REPORTING, "Output",
                       "auto, always or never; auto honours NO_COLOR"},

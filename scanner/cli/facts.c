@@ -1,0 +1,91 @@
+/* `mhtscan facts`: prints what rules can see, a fact on each line. Fields that are empty, zero or
+ * false are left out. A `content` fact also shows the fields of its part. */
+#include "reports/writers/json_stream.h"
+#include "rules/engine/field.h"
+#include "scanner/cli/describe.h"
+
+enum { TEXT_SHOWN = 200, JSON_SHOWN = 4096 };
+
+typedef void field_writer(void *out, const struct field *field, const struct observation *seen);
+
+static void each_field(const struct observation *seen, field_writer *write, void *out) {
+    for (const struct field *field = fact_info(seen->fact->kind)->fields; field->name; field++)
+        if (field_number(field, seen))
+            write(out, field, seen);
+    for (const struct field *field = context_fields(); field->name; field++) {
+        bool shown = field->owner == OWNER_DOCUMENT ||
+                     (field->owner == OWNER_PART && seen->fact->kind == FACT_CONTENT);
+        if (shown && field_number(field, seen))
+            write(out, field, seen);
+    }
+}
+
+static size_t input_offset(const struct observation *seen) {
+    return region_place(seen->document->region, seen->fact->offset).offset;
+}
+
+static void add_field(void *out, const struct field *field, const struct observation *seen) {
+    buf_printf(out, " %s=", field->name);
+    if (field->type == FIELD_NUMBER) {
+        buf_printf(out, "%llu", (unsigned long long)field_number(field, seen));
+    } else if (field->type == FIELD_FLAG) {
+        buf_add(out, SPAN("true"));
+    } else {
+        span text = field_text(field, seen);
+        buf_add_byte(out, '"');
+        utf8_add_visible(out, utf8_prefix(text, TEXT_SHOWN));
+        buf_add(out, text.len > TEXT_SHOWN ? SPAN("\"...") : SPAN("\""));
+    }
+}
+
+static void render_text(struct buf *out, const struct document *document, const struct fact *fact) {
+    struct observation seen = {.fact = fact, .document = document, .part = document->part};
+    buf_add(out, document->part->path);
+    buf_printf(out, " @%zu %s", input_offset(&seen), fact_info(fact->kind)->name);
+    each_field(&seen, add_field, out);
+    buf_add_byte(out, '\n');
+}
+
+static void write_field(void *json, const struct field *field, const struct observation *seen) {
+    span key = arena_printf(json_arena(json), "\"%s\":", field->name);
+    if (field->type == FIELD_NUMBER)
+        json_number(json, key, field_number(field, seen));
+    else if (field->type == FIELD_FLAG)
+        json_flag(json, key, true);
+    else
+        json_text(json, key, utf8_prefix(field_text(field, seen), JSON_SHOWN));
+}
+
+static void write_part(struct json_stream *json, const void *seen) {
+    json_text(json, NO_KEY, ((const struct observation *)seen)->part->path);
+}
+
+static void write_offset(struct json_stream *json, const void *seen) {
+    json_number(json, NO_KEY, input_offset(seen));
+}
+
+static void write_kind(struct json_stream *json, const void *seen) {
+    json_string(json, NO_KEY, fact_info(((const struct observation *)seen)->fact->kind)->name);
+}
+
+static void write_fields(struct json_stream *json, const void *seen) {
+    json_open_object(json, NO_KEY);
+    each_field(seen, write_field, json);
+    json_close_object(json);
+}
+
+static void render_json(struct buf *out, const struct document *document, const struct fact *fact) {
+    static const struct json_member members[] = {{"part", write_part},
+                                                 {"offset", write_offset},
+                                                 {"fact", write_kind},
+                                                 {"fields", write_fields}};
+    struct observation seen = {.fact = fact, .document = document, .part = document->part};
+    json_add_document(out, members, COUNT_OF(members), &seen);
+    buf_add_byte(out, '\n');
+}
+
+int command_facts(const struct invocation *call) {
+    if (!is_text_or_json(call))
+        return STATUS_TROUBLE;
+    return print_facts(call, wants_json(call) ? render_json : render_text);
+}
