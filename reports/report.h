@@ -106,6 +106,7 @@ struct finding {
     span view;          /* the charset view, unless it is the usual one */
     span steps;         /* unwrapping inside the part that led to the evidence */
     span subject;       /* the URL that it is about, which ties it to an indicator */
+    enum reading reading;
     bool ie_only;
     const span *refs;
     size_t ref_count;

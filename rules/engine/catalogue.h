@@ -10,6 +10,7 @@ struct rule_case {
     size_t line;
     span input, input_name;
     enum profile profile;
+    struct limits limits;
     enum severity severity; /* a hit's worst finding, or the most that a miss may have */
 };
 

@@ -7,7 +7,7 @@
 #include <openssl/evp.h>
 
 #define PART_KEYS "type body base64 charset filename location content_id"
-#define CASE_KEYS PART_KEYS " parts headers raw raw_base64 profile input_name note fixed"
+#define CASE_KEYS PART_KEYS " parts headers raw raw_base64 profile limits input_name note fixed"
 #define BOUNDARY "=_rule-test"
 
 static span case_text(struct compiler *compiler, const struct tree *node, const char *key) {
@@ -108,6 +108,17 @@ static void add_message(struct compiler *compiler, struct buf *out, const struct
     buf_add(out, SPAN("--" BOUNDARY "--\r\n"));
 }
 
+static struct limits case_limits(struct tree_file *file, const struct tree *node) {
+    struct limits limits = DEFAULT_LIMITS;
+    tree_check_keys(file, node, "input depth parts header_field unpacked");
+    tree_number(file, tree_get(node, "input"), &limits.input);
+    tree_number(file, tree_get(node, "depth"), &limits.depth);
+    tree_number(file, tree_get(node, "parts"), &limits.parts);
+    tree_number(file, tree_get(node, "header_field"), &limits.header_field);
+    tree_number(file, tree_get(node, "unpacked"), &limits.unpacked);
+    return limits;
+}
+
 static void compile_case(struct compiler *compiler, const struct tree *node,
                          struct rule_case *test) {
     if (!tree_check_keys(compiler->file, node,
@@ -118,6 +129,7 @@ static void compile_case(struct compiler *compiler, const struct tree *node,
     int profile =
         tree_choice(compiler->file, tree_get(node, "profile"), "profile", "auto archive mail");
     test->profile = profile < 0 ? PROFILE_AUTO : (enum profile)profile;
+    test->limits = case_limits(compiler->file, tree_get(node, "limits"));
     test->input_name = arena_copy(compiler->arena, case_text(compiler, node, "input_name"));
     struct buf input = buf_on(compiler->arena);
     if (tree_get(node, "raw"))

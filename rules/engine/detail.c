@@ -110,6 +110,7 @@ void describe_hit(struct judge *judge, struct hit *hit, bool in_detail) {
             around = field_text(field, seen);
     }
     hit->place = region_place(region, offset);
+    hit->reading = seen->document->reading ? seen->document->reading : seen->part->reading;
     hit->ie_only = seen->document->ie_only;
     if (in_detail)
         keep_detail(judge, hit, evidence.len ? evidence : seen->fact->evidence, around);

@@ -24,6 +24,7 @@ struct detail {
 struct hit {
     const struct trigger *trigger;
     uint32_t adjustments; /* a bit for each whose `when` held */
+    enum reading reading;
     bool ie_only;
     struct place place;
     const struct detail *detail; /* NULL in a flood */

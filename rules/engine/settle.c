@@ -83,6 +83,7 @@ static struct finding make_finding(const struct rule *rule, const struct group *
                               .count = group->repeats.most,
                               .message = rule->info.summary,
                               .advice = rule->info.advice,
+                              .reading = ruling.hit->reading,
                               .ie_only = ruling.hit->ie_only,
                               .refs = rule->info.refs,
                               .ref_count = rule->info.ref_count};

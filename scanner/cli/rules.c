@@ -12,7 +12,6 @@ struct choice {
 };
 
 struct test_run {
-    const struct invocation *call;
     struct scanner *scanner;
     struct buf out;
     size_t rules, cases, failures;
@@ -160,7 +159,7 @@ static void run_case(struct test_run *run, const struct rule_info *rule,
                      const struct rule_case *test) {
     struct scan_input input = {.bytes = test->input,
                                .path = test->input_name.ptr ? test->input_name : SPAN("-")};
-    struct scan_options options = {.profile = test->profile, .limits = run->call->scan.limits};
+    struct scan_options options = {.profile = test->profile, .limits = test->limits};
     const struct report *report = scanner_run(run->scanner, &input, &options, NULL);
     const struct finding *finding = finding_of(report, rule->id);
     run->cases++;
@@ -186,9 +185,8 @@ static void run_rule(struct test_run *run, const struct rule_info *rule) {
     }
 }
 
-static int test_rules(const struct invocation *call, const struct ruleset *rules,
-                      const struct choice *choice, struct buf *out) {
-    struct test_run run = {.call = call, .scanner = scanner_new(rules), .out = *out};
+static int test_rules(const struct ruleset *rules, const struct choice *choice, struct buf *out) {
+    struct test_run run = {.scanner = scanner_new(rules), .out = *out};
     if (!run.scanner) {
         complain("out of memory");
         return STATUS_TROUBLE;
@@ -219,7 +217,7 @@ static int act_on_rules(const struct invocation *call, enum action action, struc
     else if (action == ACTION_CHECK)
         count_rules(rules, &choice, out);
     else
-        status = test_rules(call, rules, &choice, out);
+        status = test_rules(rules, &choice, out);
     ruleset_free(rules);
     return status;
 }
