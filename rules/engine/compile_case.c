@@ -7,7 +7,7 @@
 #include <openssl/evp.h>
 
 #define PART_KEYS "type body base64 charset filename location content_id"
-#define CASE_KEYS PART_KEYS " parts headers raw raw_base64 profile limits input_name note fixed"
+#define CASE_KEYS PART_KEYS " parts headers raw raw_base64 profile limits input_name note"
 #define BOUNDARY "=_rule-test"
 
 static span case_text(struct compiler *compiler, const struct tree *node, const char *key) {
