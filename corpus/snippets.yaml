@@ -26,3 +26,12 @@ page: |-
 image: |-
   --b
   Content-Type: image/gif
+
+# A top header and the empty line after it, for a body in quoted-printable or in base64.
+printable: |
+  {mime}
+  Content-Transfer-Encoding: quoted-printable
+encoded: |
+  {mime}
+  Content-Type: image/gif
+  Content-Transfer-Encoding: base64
