@@ -51,6 +51,11 @@ static bool start(struct pool *pool, struct channel *channel) {
     return false;
 }
 
+static struct channel_end stop(struct pool *pool, struct channel *channel) {
+    watch(pool, EPOLL_CTL_DEL, channel);
+    return channel_close(channel);
+}
+
 static bool start_missing(struct pool *pool) {
     for (size_t i = 0; i < pool->settings.workers; i++)
         if (!pool->channels[i].pid && !start(pool, &pool->channels[i]))
@@ -85,8 +90,7 @@ static void blame(struct job *job, const struct channel_end *end, bool hung) {
 
 /* The jobs that are not to blame go back to the front of the queue. */
 static void lose(struct pool *pool, struct channel *channel, bool hung) {
-    watch(pool, EPOLL_CTL_DEL, channel);
-    struct channel_end end = channel_close(channel);
+    struct channel_end end = stop(pool, channel);
     pool->losses++;
     struct job *first = end.unanswered.first;
     if (first && !end.running && ++first->attempts >= MAX_ATTEMPTS) {
@@ -138,7 +142,7 @@ static void send_jobs(struct pool *pool, struct channel *channel) {
     }
 }
 
-static void dispatch(struct pool *pool) {
+void pool_send(struct pool *pool) {
     while (pool->waiting.count) {
         int start_error = 0;
         size_t losses = pool->losses;
@@ -175,7 +179,7 @@ static void tick(struct pool *pool) {
 }
 
 void pool_work(struct pool *pool, bool wait) {
-    dispatch(pool);
+    pool_send(pool);
     struct epoll_event events[64];
     int count =
         epoll_wait(pool->epoll, events, COUNT_OF(events), wait && pool_pending(pool) ? -1 : 0);
@@ -191,7 +195,7 @@ void pool_work(struct pool *pool, bool wait) {
     }
     if (ticked)
         tick(pool);
-    dispatch(pool);
+    pool_send(pool);
 }
 
 static bool start_timer(struct pool *pool) {
@@ -240,6 +244,20 @@ void pool_free(struct pool *pool) {
     close(pool->epoll);
     arena_free(&pool->arena);
     free(pool);
+}
+
+void pool_cancel(struct pool *pool) {
+    struct job_queue cancelled = pool->waiting;
+    pool->waiting = (struct job_queue){0};
+    for (size_t i = 0; i < pool->settings.workers; i++) {
+        if (!pool->channels[i].pid)
+            continue;
+        struct channel_end end = stop(pool, &pool->channels[i]);
+        for (struct job *job; (job = job_queue_take(&end.unanswered));)
+            job_queue_add(&cancelled, job);
+    }
+    for (struct job *job; (job = job_queue_take(&cancelled));)
+        job_fail(job, GAP_INTERNAL, "stopped", "The scanner was stopped before the scan ended.");
 }
 
 void pool_submit(struct pool *pool, struct job *job) {

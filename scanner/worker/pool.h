@@ -20,7 +20,7 @@ struct job_finding {
     enum severity severity;
 };
 
-/* What came of a job. It lasts only for the call that passes it. Ids and `gap_kind` hold nothing
+/* What came of a job. It lasts only for the call that passes it. Ids and gap kinds hold nothing
  * but letters, digits and ".-_"; `evidence` is hostile. */
 struct job_result {
     span output; /* from render_report */
@@ -95,6 +95,10 @@ size_t pool_pending(const struct pool *pool);
 /* Sends jobs, takes answers and makes the callbacks. With `wait` and a pending job, it first
  * sleeps until something happens, a signal arrives or a quarter of a second has passed. */
 void pool_work(struct pool *pool, bool wait);
+/* Only sends the jobs that the workers have room for. */
+void pool_send(struct pool *pool);
+/* Kills the workers and fails every pending job. */
+void pool_cancel(struct pool *pool);
 /* For an event loop: readable when pool_work has something to do, besides new jobs. */
 int pool_descriptor(const struct pool *pool);
 /* How many workers have crashed, hung or been killed. */

@@ -155,16 +155,6 @@ static unsigned add_deviations(struct buf *out, const struct report *report) {
     return count;
 }
 
-static bool fails(const struct report *report, const struct render_options *render) {
-    if (report->mode == MODE_SCAN)
-        return report->severity != SEVERITY_NONE && report->severity >= render->fail_severity;
-    struct deviation **deviations = BUF_ITEMS(&report->deviations, struct deviation *);
-    for (size_t i = 0; i < BUF_COUNT(&report->deviations, struct deviation *); i++)
-        if (deviations[i]->level >= render->fail_level)
-            return true;
-    return false;
-}
-
 size_t wire_begin_answer(struct buf *out) {
     size_t start = out->len;
     buf_push(out, sizeof(struct wire_frame));
@@ -177,7 +167,7 @@ void wire_end_answer(struct buf *out, size_t start, const struct report *report,
         .verdict = (unsigned char)report->verdict,
         .severity = (unsigned char)report->severity,
         .conforming = report->conforming,
-        .fails = render && fails(report, render),
+        .fails = render && report_fails(report, render),
         .abandoned = abandoned,
         .gap_reasons = report->gap_reasons,
     };
