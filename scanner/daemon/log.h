@@ -1,0 +1,16 @@
+/* The log: one JSON object a line, on standard error. Of a message it holds nothing but the
+ * evidence of the worst finding. */
+#ifndef MHTSCAN_DAEMON_LOG_H
+#define MHTSCAN_DAEMON_LOG_H
+
+#include "scanner/daemon/connection.h"
+
+/* `key` may be NULL. */
+void log_event(struct buf *log, const char *event, const char *key, span value);
+/* Logs and counts the answer to a connection's request. `decision` is NULL for HTTP; `queue_id`
+ * may be empty. */
+void log_scan(struct connection *connection, const struct job_result *result,
+              const struct decision *decision, span queue_id);
+void log_flush(struct buf *log);
+
+#endif
