@@ -68,6 +68,13 @@ TARGET_AVX2 static inline bool decode_line(const unsigned char *in, size_t width
     return _mm256_testz_si256(bad, bad);
 }
 
+static size_t skip_empty_lines(span text) {
+    size_t at = 0;
+    while (span_at(text, at + (span_at(text, at) == '\r')) == '\n')
+        at++;
+    return at;
+}
+
 /* Decodes the lines that have the length and line break of the first. */
 TARGET_AVX2 static struct offset_map decode_regular_lines(span text, unsigned char *out) {
     size_t width = span_skip_to(text, 0, '\r', '\n', '=', '=');
@@ -200,11 +207,14 @@ bool base64_transfer(const struct transfer *transfer, enum base64_padding paddin
     struct offset_map regular = {0};
 #if HAVE_AVX2
     decoder.vector = !transfer->portable && cpu_has_avx2();
-    if (decoder.vector)
-        regular = decode_regular_lines(text, out);
+    if (decoder.vector) {
+        size_t first_line = skip_empty_lines(text);
+        regular = decode_regular_lines(span_from(text, first_line), out);
+        regular.first_line = first_line;
+    }
 #endif
     decoder.out = out + regular.lines * regular.line_octets;
-    decoder.map_base = regular.lines * regular.line_stride;
+    decoder.map_base = offset_map_regular_end(&regular);
     decoder.map = transfer->map;
     if (decoder.map) {
         *decoder.map = regular;

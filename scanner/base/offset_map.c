@@ -6,7 +6,7 @@ enum { CHECKPOINT_WORDS = 8 };
 
 bool offset_map_start(struct offset_map *map, struct arena *arena, size_t text_len) {
     map->text_len = text_len;
-    map->word_count = (text_len - map->lines * map->line_stride) / 64 + 2;
+    map->word_count = (text_len - offset_map_regular_end(map)) / 64 + 2;
     map->marks = ARENA_ARRAY(arena, uint64_t, map->word_count);
     map->checkpoints = ARENA_ARRAY(arena, size_t, map->word_count / CHECKPOINT_WORDS + 1);
     return map->marks && map->checkpoints;
@@ -66,8 +66,9 @@ size_t offset_map_find(const void *map_data, size_t offset) {
     size_t regular = map->lines * map->line_octets;
     if (offset < regular) {
         size_t in_line = offset % map->line_octets;
-        return offset / map->line_octets * map->line_stride + in_line / 3 * 4 + in_line % 3;
+        return map->first_line + offset / map->line_octets * map->line_stride + in_line / 3 * 4 +
+               in_line % 3;
     }
     size_t mark = find_mark(map, offset - regular);
-    return mark == NO_OFFSET ? map->text_len : map->lines * map->line_stride + mark;
+    return mark == NO_OFFSET ? map->text_len : offset_map_regular_end(map) + mark;
 }

@@ -7,12 +7,17 @@
 #include "scanner/base/arena.h"
 
 struct offset_map {
+    size_t first_line; /* only line breaks come before it */
     size_t lines, line_octets, line_stride;
     size_t text_len;
     size_t word_count;
     uint64_t *marks;     /* bit 0 is the byte after the regular lines */
     size_t *checkpoints; /* the number of marks before every eighth word */
 };
+
+static inline size_t offset_map_regular_end(const struct offset_map *map) {
+    return map->first_line + map->lines * map->line_stride;
+}
 
 /* Makes room for the marks, once the regular lines are known. */
 bool offset_map_start(struct offset_map *map, struct arena *arena, size_t text_len);

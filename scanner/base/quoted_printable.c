@@ -161,8 +161,9 @@ TARGET_AVX2 static inline __m256i hex_values(__m256i bytes) {
 struct block {
     __m256i octets; /* the text, with each "=" replaced by its escape's value */
     uint32_t escapes, soft_crlf, soft_lf; /* each at its "=" */
-    uint32_t lowercase, illegal, lf;
-    uint32_t irregular;
+    uint32_t lowercase, illegal;
+    uint32_t lf;        /* literal or escaped */
+    uint32_t irregular; /* trailing WSP, a bad escape, or an escaped CR */
 };
 
 TARGET_AVX2 static inline struct block read_block(const unsigned char *in) {
@@ -177,7 +178,8 @@ TARGET_AVX2 static inline struct block read_block(const unsigned char *in) {
     __m256i lf_next = simd_is(next, '\n'), wsp = simd_is_wsp(text);
     __m256i break_next = _mm256_or_si256(crlf_next, lf_next);
     uint32_t trailing = simd_mask(_mm256_and_si256(wsp, break_next));
-    __m256i is_lf = simd_is(octets, '\n'), is_break = _mm256_or_si256(is_lf, simd_is(octets, '\r'));
+    __m256i is_lf = simd_is(octets, '\n'), is_cr = simd_is(octets, '\r');
+    __m256i is_break = _mm256_or_si256(is_lf, is_cr);
     __m256i printable =
         _mm256_cmpgt_epi8(_mm256_add_epi8(text, _mm256_set1_epi8(1)), _mm256_set1_epi8(' '));
     __m256i small = _mm256_cmpgt_epi8(_mm256_max_epu8(next, third), _mm256_set1_epi8('F'));
@@ -191,7 +193,7 @@ TARGET_AVX2 static inline struct block read_block(const unsigned char *in) {
         .lf = simd_mask(is_lf),
     };
     block.lowercase = block.escapes & simd_mask(small);
-    block.irregular = trailing | (block.escapes & simd_mask(is_break)) |
+    block.irregular = trailing | (block.escapes & simd_mask(is_cr)) |
                       (simd_mask(equals) & ~(block.escapes | block.soft_crlf | block.soft_lf));
     return block;
 }
@@ -202,7 +204,7 @@ TARGET_AVX2 static size_t decode_regular(struct decoder *decoder, size_t base) {
     struct qp_faults *faults = decoder->faults;
     unsigned char *out = decoder->out;
     uint64_t *marks = decoder->marks;
-    uint32_t lf_is_irregular = decoder->style == QP_CHROMIUM ? UINT32_MAX : 0;
+    uint32_t lf_is_irregular = decoder->style == QP_CHROMIUM ? UINT32_MAX : 0, escaped_lf = 0;
     uint64_t spent = ((uint64_t)1 << (decoder->at - base)) - 1;
     for (; text.len - base >= BLOCK + LOOKAHEAD; base += BLOCK, spent >>= BLOCK) {
         struct block block = read_block(text.ptr + base);
@@ -215,12 +217,14 @@ TARGET_AVX2 static size_t decode_regular(struct decoder *decoder, size_t base) {
         out = store_kept(out, block.octets, keep);
         if (marks)
             marks[base / 64] |= (uint64_t)keep << base % 64;
-        tally_add_mask(&faults->hard_break, base, block.lf & keep);
+        tally_add_mask(&faults->hard_break, base, block.lf & keep & ~block.escapes);
+        escaped_lf |= block.lf & keep & block.escapes;
         if (block.lowercase | block.illegal) {
             tally_add_mask(&faults->lowercase_hex, base, block.lowercase & keep);
             tally_add_mask(&faults->illegal_octet, base, block.illegal & keep);
         }
     }
+    faults->escaped_break |= escaped_lf != 0;
     decoder->out = out;
     decoder->at = base + (size_t)__builtin_ctzll(~spent);
     return base;

@@ -168,6 +168,8 @@ static span encode_base64(span octets) {
     size_t width = below(2) ? 76 : below(2) ? 4 + below(300) * 4 : 1 + below(100);
     span line_break = below(2) ? SPAN("\r\n") : SPAN("\n");
     struct buf text = buf_on(&arena);
+    if (!below(4))
+        buf_add(&text, line_break);
     for (size_t at = 0; at < encoded.len; at += width) {
         buf_add(&text, span_sub(encoded, at, width));
         if (at + width < encoded.len || below(2))
