@@ -4,7 +4,8 @@ VERSION := 0.1.0
 BUILD ?= build
 PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
-MAKEFLAGS += --no-builtin-rules --no-print-directory -j$(shell nproc)
+SONAME := libmhtscan.so.0
+MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
 LIBRARY_PACKAGES := libxml-2.0 libpcre2-8 libcrypto json-c yaml-0.1 icu-uc icu-i18n liburiparser \
                     libpsl libarchive zlib
@@ -40,8 +41,37 @@ GENERATED :=
 .DEFAULT_GOAL := all
 include $(wildcard rules/*.mk reports/*.mk scanner/*/*.mk)
 
-.PHONY: all clean
-all: $(BUILD)/mhtscan $(if $(DAEMON_OBJECTS),$(BUILD)/mhtscand)
+.PHONY: all clean deps example help
+all: $(BUILD)/mhtscan $(if $(DAEMON_OBJECTS),$(BUILD)/mhtscand) $(BUILD)/$(SONAME)
+
+help:
+	@echo 'make               build the programs and the library (PORTABLE=1: no vector code)'
+	@echo 'make deps          install the Debian packages that the build lacks'
+	@echo 'make example       install what is missing, build, and scan an example or FILE='
+	@echo 'make test          install what is missing and run the tests (SAMPLES= adds public files)'
+	@echo 'make test-interop  test against Chromium, olevba and real mail servers'
+	@echo 'make lint          run the formatter, the linters and the strict compilers'
+	@echo 'make fuzz          run each fuzz target for SECONDS='
+	@echo 'make bench         time mhtscan beside its peers, on generated files or SAMPLES='
+	@echo 'make docs          regenerate the reference pages'
+	@echo 'make install       install under PREFIX= and DESTDIR='
+	@echo 'make deb           build a Debian package'
+
+deps:
+	@tools/deps.sh build
+
+# A finding (status 1) is a result, not a failure of the command.
+FILE ?= corpus/example.eml
+example: deps
+	@$(MAKE) $(BUILD)/mhtscan
+	@$(BUILD)/mhtscan scan --format text -- "$(FILE)" || test $$? = 1
+
+ifeq ($(shell pkg-config --exists $(ALL_PACKAGES) 2>/dev/null && echo found),)
+.PHONY: missing-packages
+$(GENERATED): | missing-packages
+missing-packages:
+	@echo 'Libraries that the build needs are missing. `make deps` installs them.' >&2; exit 1
+endif
 
 $(BUILD)/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
@@ -56,9 +86,14 @@ $(BUILD)/mhtscand: $(DAEMON_OBJECTS) $(WORKER_OBJECTS) $(LIBRARY_OBJECTS)
 	@echo "LD $@"
 	@$(LINK) -pie $^ $(LIBS) $(call package_libs,libevent) -o $@
 
+$(BUILD)/$(SONAME): $(LIBRARY_OBJECTS)
+	@echo "LD $@"
+	@$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBS) -o $@
+	@ln -sf $(SONAME) $(BUILD)/libmhtscan.so
+
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk
+include tests/tests.mk tests/bench/bench.mk packaging/install.mk
 -include $(shell find $(BUILD)/scanner $(BUILD)/rules $(BUILD)/reports $(BUILD)/tests \
                       -name '*.d' 2>/dev/null)

@@ -1,0 +1,108 @@
+"""`make bench`: times mhtscan beside its peers, on the same files in one run."""
+
+import os
+import random
+import re
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench import workload
+from bench.timing import (BUILD, MB, MHTSCAN, Command, peak_bytes, print_table, seconds,
+                          side_by_side)
+from bench.workload import Workload
+
+
+@dataclass(frozen=True)
+class Setting:
+    folder: Path
+    archives: Workload
+    mails: Workload
+
+
+def ours(command: str, load: Workload, *options: str | Path) -> Command:
+    return [MHTSCAN, command, "--jobs", "1", *options, load.files[0].parent]
+
+
+def speed(setting: Setting) -> None:
+    signature = setting.folder / "one.ndb"
+    signature.write_text(f"Bench.Marker:0:*:{b'no file holds this marker'.hex()}\n")
+    rows = []
+    for load in (setting.archives, setting.mails):
+        times = side_by_side({
+            "validate": ours("validate", load),
+            "GMime": [BUILD / "tests/bench/gmime_decode", *load.files],
+            "scan": ours("scan", load),
+            "rspamadm": ["rspamadm", "mime", "urls", *load.files],
+            "clamscan": ["clamscan", "--no-summary", "-d", signature, load.files[0].parent],
+        })
+        size = load.size / MB
+        for own, peer in (("validate", "GMime"), ("scan", "rspamadm"), ("scan", "clamscan")):
+            rows.append([f"{len(load.files):,} {load.name}, {size:.0f} MB", f"`{own}`",
+                         f"{size / times[own]:,.0f}", peer, f"{size / times[peer]:,.1f}",
+                         f"{times[peer] / times[own]:.1f}×"])
+    print_table("Beside the peers", ["Files", "Command", "MB/s", "Peer", "MB/s", "Ratio"], rows)
+
+
+def scaling(setting: Setting) -> None:
+    sources = setting.mails.files[:1000] + setting.archives.files[::8]
+    rows = []
+    for count in (5000, 50_000):
+        folder = workload.linked(setting.folder / "batch", sources, count)
+        commands: dict[str, Command] = {jobs: [MHTSCAN, "scan", "--jobs", jobs, folder]
+                                        for jobs in "12"}
+        one, two = side_by_side(commands, 3).values()
+        rows.append([f"{count:,}", f"{one:.2f} s", f"{two:.2f} s", f"{one / two:.2f}×",
+                     f"{peak_bytes(commands['2']) / MB:.0f} MB"])
+    print_table("Batches of mixed files",
+                ["Files", "One worker", "Two workers", "Gain", "Peak memory"], rows)
+
+
+def interfaces(setting: Setting) -> None:
+    loads = (setting.archives, setting.mails)
+    commands = {f"`scan --format {name}`": [ours("scan", load, "--format", name) for load in loads]
+                for name in ("json", "text", "sarif", "junit", "html")}
+    commands["Library, with JSON"] = [[BUILD / "tests/bench/library_loop", *load.files]
+                                      for load in loads]
+    print_table("Formats and the library", ["Interface", *(f"{load.name}, MB/s" for load in loads)],
+                [[name, *(f"{load.size / MB / seconds(command, 3):,.0f}"
+                          for load, command in zip(loads, pair))]
+                 for name, pair in commands.items()])
+
+    extracted = setting.folder / "extracted"
+    rows = []
+    for name, copies in (("Small mail", 0), ("Archive", 10), ("Archive", 100)):
+        path = setting.folder / "large.mht" if copies else setting.mails.files[0]
+        if copies:
+            path.write_bytes(workload.archive(random.Random(2), 4_750_000, copies))
+        runs = 2 if copies else 20
+        times = [seconds([MHTSCAN, "validate", path], runs), seconds([MHTSCAN, "scan", path], runs),
+                 seconds([MHTSCAN, "extract", path, "-o", extracted], runs,
+                         lambda: shutil.rmtree(extracted, ignore_errors=True))]
+        rows.append([f"{name}, {path.stat().st_size / MB:.3g} MB",
+                     *(f"{time * 1000:,.0f} ms" for time in times),
+                     f"{peak_bytes([MHTSCAN, 'scan', path]) / MB:,.0f} MB"])
+    print_table("One file from a cold start",
+                ["File", "`validate`", "`scan`", "`extract`", "Peak memory of `scan`"], rows)
+
+
+SECTIONS = {"speed": speed, "scaling": scaling, "interfaces": interfaces}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(SECTIONS):
+        raise SystemExit(f"unknown section {unknown.pop()}; there are: {', '.join(SECTIONS)}")
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"{processor[1] if processor else os.uname().machine}, {os.cpu_count()} cores; "
+          f"{'public samples' if os.environ.get('SAMPLES') else 'generated files'}")
+    with tempfile.TemporaryDirectory(prefix="mhtscan-bench-") as folder:
+        os.chmod(folder, 0o755)
+        setting = Setting(Path(folder), *workload.workloads(Path(folder)))
+        for name in names or SECTIONS:
+            SECTIONS[name](setting)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

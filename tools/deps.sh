@@ -1,0 +1,39 @@
+#!/bin/sh
+# Installs the Debian packages that are missing for each named purpose, and says which.
+set -eu
+
+build="gcc libc6-dev pkg-config python3 libxml2-dev libpcre2-dev libssl-dev libjson-c-dev
+       libyaml-dev libicu-dev liburiparser-dev libpsl-dev libarchive-dev zlib1g-dev libevent-dev
+       libseccomp-dev"
+test="libcmocka-dev libgmime-3.0-dev python3-pytest python3-pytest-xdist python3-jsonschema
+      python3-yaml python3-olefile jq parallel p7zip-full tnef unzip zip openssl"
+lint="clang clang-format clang-tidy libclang-rt-dev mypy python3-flake8"
+bench="time libgmime-3.0-dev rspamd clamav clamav-daemon"
+interop="chromium rspamd clamdscan haproxy debhelper dpkg-dev git"
+
+missing=
+for purpose in "$@"; do
+    case $purpose in
+    build) packages=$build ;;
+    test) packages=$test ;;
+    lint) packages=$lint ;;
+    bench) packages=$bench ;;
+    interop) packages=$interop ;;
+    *) echo "usage: $0 [build|test|lint|bench|interop]..." >&2 && exit 2 ;;
+    esac
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian, so nothing is installed. To $purpose, you need the likes of:" $packages
+        continue
+    fi
+    for package in $packages; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing="$missing $package"
+    done
+done
+[ -n "$missing" ] || exit 0
+
+echo "Installing missing packages:$missing"
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+$as_root apt-get update -qq
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
