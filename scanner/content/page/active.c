@@ -64,8 +64,7 @@ static bool names_javascript(span language) {
 
 void active_handlers(struct page *page, const struct token *tag) {
     bool autofocus = TAG_VALUE(page, tag, "autofocus").ptr;
-    span language = TAG_VALUE(page, tag, "language");
-    bool vbscript = language.len ? names_vbscript(language) : page->vbscript_default;
+    bool vbscript = names_vbscript(TAG_VALUE(page, tag, "language"));
     span element = page_element(page, tag), rest = tag_rest(tag);
     for (struct tag_attribute attribute; tag_next_attribute(&rest, &attribute);) {
         if (!span_istarts(attribute.name, SPAN("on")))
@@ -129,9 +128,7 @@ void page_script(struct page *page, const struct token *tag, span text, size_t o
     analysis_emit(page->analysis, &fact.fact);
     if (kind > KIND_VBSCRIPT || !(fact.text.len || source.len))
         return;
-    /* In Internet Explorer, the first script sets the language of handlers. */
-    if (!page->scripts++)
-        page->vbscript_default = kind == KIND_VBSCRIPT;
+    page->scripts++;
     struct script script = {.text = text,
                             .offset = offset,
                             .language = kind == KIND_VBSCRIPT ? SCRIPT_VBSCRIPT : SCRIPT_JAVASCRIPT,

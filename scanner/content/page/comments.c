@@ -9,7 +9,7 @@ static void read_saved_from(struct page *page, span source, span rest) {
     if (!span_to_size(span_sub(rest, 0, MARK_DIGITS), &length) || span_at(rest, MARK_DIGITS) != ')')
         return;
     span url = span_trim(span_from(rest, MARK_DIGITS + 1));
-    struct target target = page_target(page, span_sub(url, 0, length));
+    struct target target = page_target(page, url);
     struct fact_saved_from fact = {.fact = page_fact(page, FACT_SAVED_FROM, source),
                                    .length = length,
                                    .overrun = length > url.len,

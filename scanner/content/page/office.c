@@ -3,6 +3,7 @@
 #include "scanner/content/page/parts.h"
 
 #include "scanner/base/codec.h"
+#include "scanner/base/simd.h"
 
 static void emit_link(struct page *page, span source, span kind, span url, bool automatic) {
     struct target target = page_target(page, url);
@@ -11,8 +12,7 @@ static void emit_link(struct page *page, span source, span kind, span url, bool 
                                     .automatic = automatic,
                                     TARGET_VALUES(target)};
     fact.fact.subject = target.target;
-    if (target.target.len)
-        analysis_emit(page->analysis, &fact.fact);
+    analysis_emit(page->analysis, &fact.fact);
 }
 
 void office_link_element(struct page *page, const struct token *tag) {
@@ -47,7 +47,15 @@ void office_drawing(struct page *page, span raw) {
     buf_free(&drawing);
 }
 
-/* The name before a bar that is outside all quotes. Excel skips NULs and blanks around it. */
+/* Whether `rest`, which follows a bar, goes on as "topic!item". */
+static bool has_topic(span rest) {
+    rest = span_trim(rest);
+    size_t end = span_at(rest, 0) == '\'' ? size_add(span_find_byte(rest, 1, '\''), 1)
+                                          : span_skip_to(rest, 0, '!', ' ', '\t', '\n');
+    return span_at(span_trim(span_from(rest, end)), 0) == '!';
+}
+
+/* The name before the first bar that is outside all quotes. */
 static span dde_application(span code) {
     size_t start = 0;
     bool quoted = false;
@@ -56,13 +64,13 @@ static span dde_application(span code) {
         quoted ^= c == '\'';
         if (quoted)
             continue;
-        if (c == '|' && span_find_byte(code, at, '!') != NO_OFFSET) {
+        if (c == '|') {
             span name = span_trim(span_between(code, start, at));
-            return span_at(name, 0) == '\'' ? span_between(name, 1, name.len - 1) : name;
+            if (span_at(name, 0) == '\'')
+                name = span_between(name, 1, name.len - 1);
+            return has_topic(span_from(code, at + 1)) ? name : NO_SPAN;
         }
-        if (c == '|')
-            break;
-        if (c && strchr("=+-*/&^(,;<>@{", c))
+        if (strchr("=+-*/&^(,;<>@{", c))
             start = at + 1;
     }
     return NO_SPAN;

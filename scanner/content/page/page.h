@@ -50,7 +50,7 @@ struct page {
     void *reader;
 
     size_t svg_depth, foreign_object_depth; /* of the outermost such element; 0 outside */
-    bool in_noscript, has_refresh, vbscript_default;
+    bool in_noscript, has_refresh;
     span base, title;
     size_t text_length, elements, scripts;
     struct buf bodies, body_text;
