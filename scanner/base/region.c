@@ -5,9 +5,7 @@ struct place region_place(const struct region *region, size_t offset) {
     for (; region && region->outer; region = region->outer) {
         if (region->kind == REGION_DECODED && decoded_offset == NO_OFFSET)
             decoded_offset = offset;
-        if (region->kind != REGION_SLICE)
-            offset = region->map ? region->map(region->map_data, offset) : 0;
-        offset = size_add(offset, region->outer_offset);
+        offset = region_outer_offset(region, offset);
     }
     return (struct place){region ? size_min(offset, region->bytes.len) : offset, decoded_offset};
 }

@@ -32,6 +32,13 @@ static inline struct region region_slice(const struct region *outer, size_t offs
         .bytes = span_sub(outer->bytes, offset, len), .outer = outer, .outer_offset = offset};
 }
 
+/* The offset in `outer` that an offset in the region leads to. */
+static inline size_t region_outer_offset(const struct region *region, size_t offset) {
+    if (region->kind != REGION_SLICE)
+        offset = region->map ? region->map(region->map_data, offset) : 0;
+    return size_add(offset, region->outer_offset);
+}
+
 /* Does not read the bytes of any region, so it works after they are freed. */
 struct place region_place(const struct region *region, size_t offset);
 

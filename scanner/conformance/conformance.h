@@ -21,6 +21,10 @@ void conformance_check_body(struct conformance *conformance, const struct mime_e
 void conformance_add_reference(struct conformance *conformance, const struct mime_entity *leaf,
                                const struct content_reference *reference, struct site site,
                                const char *charset);
+/* Whether a part satisfies the reference, so that no reader would look outside the file for it.
+ * `base_element` may be absent. */
+bool conformance_resolves(struct conformance *conformance, const struct mime_entity *leaf,
+                          span reference, span base_element);
 /* Resolves the references and adds the graph to the report. For the input's own tree it also fills
  * in the provenance and marks the writer's habits. `facts` may be NULL. */
 void conformance_finish(struct conformance *conformance, struct fact_sink *facts);

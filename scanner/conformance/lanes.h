@@ -1,0 +1,66 @@
+/* Searches that test sixteen bytes at a time. They are written with the compiler's generic vectors,
+ * so that one form serves every processor. */
+#ifndef MHTSCAN_CONFORMANCE_LANES_H
+#define MHTSCAN_CONFORMANCE_LANES_H
+
+#include "scanner/base/simd.h"
+#include "scanner/base/tally.h"
+
+enum { LANES = 16 };
+typedef unsigned char lanes __attribute__((vector_size(LANES)));
+typedef signed char lane_mask __attribute__((vector_size(LANES)));
+
+/* Marks the lanes that are sought. `next` holds the byte after each one, or 0 at the end. */
+typedef lane_mask lane_test(lanes bytes, lanes next);
+
+#define LANES_INLINE static inline __attribute__((always_inline))
+
+LANES_INLINE lane_mask lanes_between(lanes bytes, unsigned char low, unsigned char high) {
+    return (lane_mask)(bytes - low <= (unsigned char)(high - low));
+}
+
+/* The marks of the bytes from `at`, with the first in bit 0. `at` is inside `s`. */
+LANES_INLINE unsigned lanes_marks(span s, size_t at, lane_test *test) {
+    lanes bytes, next;
+    size_t left = s.len - at;
+    if (left > LANES) {
+        memcpy(&bytes, s.ptr + at, LANES);
+        memcpy(&next, s.ptr + at + 1, LANES);
+    } else {
+        unsigned char tail[LANES + 1] = {0};
+        memcpy(tail, s.ptr + at, left);
+        memcpy(&bytes, tail, LANES);
+        memcpy(&next, tail + 1, LANES);
+    }
+    lane_mask mask = test(bytes, next);
+    unsigned marks = 0;
+#if HAVE_SSE2
+    marks = (unsigned)_mm_movemask_epi8((__m128i)mask);
+#else
+    uint64_t halves[2];
+    memcpy(halves, &mask, sizeof halves);
+    for (unsigned lane = 0; (halves[0] | halves[1]) && lane < LANES; lane++)
+        marks |= (mask[lane] ? 1U : 0) << lane;
+#endif
+    return left > LANES ? marks : marks & ((1U << left) - 1);
+}
+
+/* The offset of the first marked byte at or after `from`, or `s.len`. */
+LANES_INLINE size_t lanes_find(span s, size_t from, lane_test *test) {
+    for (size_t at = from; at < s.len; at += LANES) {
+        unsigned marks = lanes_marks(s, at, test);
+        if (marks)
+            return at + (size_t)__builtin_ctz(marks);
+    }
+    return s.len;
+}
+
+LANES_INLINE struct tally lanes_tally(span s, size_t from, lane_test *test) {
+    struct tally tally = {.first = lanes_find(s, from, test)};
+    for (size_t at = tally.first; at < s.len; at += LANES)
+        for (unsigned marks = lanes_marks(s, at, test); marks; marks &= marks - 1)
+            tally.count++;
+    return tally;
+}
+
+#endif
