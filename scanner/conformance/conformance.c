@@ -33,7 +33,8 @@ static bool open_scope(struct conformance *conformance, struct node *node) {
 
 static bool add_node(struct conformance *conformance, const struct mime_entity *entity,
                      span base_url) {
-    struct node *node = node_of(conformance, entity), *parent = node_of(conformance, entity->parent);
+    struct node *node = node_of(conformance, entity),
+                *parent = node_of(conformance, entity->parent);
     node->entity = entity;
     node->parent = parent;
     if (entity->is_message || !parent) {

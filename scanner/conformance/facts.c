@@ -4,7 +4,8 @@
 
 void facts_emit(struct fact_sink *facts, const struct node *node, const struct fact *fact) {
     const struct mime_entity *entity = node->entity;
-    struct document document = {.part = entity->part, .region = entity->region, .type = entity->type};
+    struct document document = {
+        .part = entity->part, .region = entity->region, .type = entity->type};
     if (facts->wanted[fact->kind])
         facts->take(facts, &document, fact);
 }

@@ -1,5 +1,7 @@
 #include "scanner/conformance/grammar.h"
 
+#include "scanner/base/simd.h"
+
 static bool fail_at(struct parse *parse, size_t offset, const char *cause) {
     parse->fault = (struct fault){cause, offset};
     return false;

@@ -8,7 +8,7 @@
  * quadratic. What lies beyond an ordinary length is drawn from an allowance. */
 enum { ORDINARY_BASE = 1024, LONG_BASE_ALLOWANCE = 16 << 20 };
 
-static bool afford_base(struct conformance *conformance, const struct node *node, span base) {
+bool label_afford(struct conformance *conformance, const struct node *node, span base) {
     if (base.len <= ORDINARY_BASE)
         return true;
     if (conformance->long_base_bytes > LONG_BASE_ALLOWANCE)
@@ -25,7 +25,7 @@ span label_resolve(struct conformance *conformance, const struct node *node, spa
                    span reference) {
     struct uri parts = {0};
     if (!uri_scheme(reference).ptr) {
-        if (!base.ptr || !afford_base(conformance, node, base))
+        if (!base.ptr || !label_afford(conformance, node, base))
             return NO_SPAN;
         parts = uri_split(base);
     } else if (uri_is_resolved(reference)) {
@@ -118,11 +118,11 @@ static span read_fields(struct conformance *conformance, struct node *node) {
     bool has_content_base = false;
     for (size_t i = 0; i < node->entity->field_count; i++) {
         const struct mime_field *field = &node->entity->fields[i];
-        if (span_ieq(field->name, SPAN("Content-ID"))) {
+        if (field->kind == FIELD_CONTENT_ID) {
             read_id(conformance, node, field);
-        } else if (span_ieq(field->name, SPAN("Content-Location"))) {
+        } else if (field->kind == FIELD_CONTENT_LOCATION) {
             read_location(conformance, node, field);
-        } else if (span_ieq(field->name, SPAN("Content-Base"))) {
+        } else if (field->kind == FIELD_CONTENT_BASE) {
             span base = read_base(conformance, node, field);
             content_base = has_content_base ? content_base : base;
             has_content_base = true;

@@ -8,6 +8,8 @@
 /* The node's parent has been read. `base_url` is absolute or absent. */
 void label_read(struct conformance *conformance, struct node *node, span base_url);
 
+/* Whether one more reference may be resolved against `base`. */
+bool label_afford(struct conformance *conformance, const struct node *node, span base);
 /* `reference`, which has no fragment, against `base`. The result lasts until the next call. It is
  * absent if the input has used up the work that it may cause, which is recorded as a gap. */
 span label_resolve(struct conformance *conformance, const struct node *node, span base,

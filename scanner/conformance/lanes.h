@@ -56,10 +56,12 @@ LANES_INLINE size_t lanes_find(span s, size_t from, lane_test *test) {
 }
 
 LANES_INLINE struct tally lanes_tally(span s, size_t from, lane_test *test) {
-    struct tally tally = {.first = lanes_find(s, from, test)};
-    for (size_t at = tally.first; at < s.len; at += LANES)
-        for (unsigned marks = lanes_marks(s, at, test); marks; marks &= marks - 1)
-            tally.count++;
+    struct tally tally = {0};
+    for (size_t at = from; at < s.len; at += LANES) {
+        unsigned marks = lanes_marks(s, at, test);
+        if (marks)
+            tally_add_mask(&tally, at, marks);
+    }
     return tally;
 }
 

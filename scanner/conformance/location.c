@@ -17,7 +17,8 @@ struct location {
 static bool has_blank(span text) {
     for (struct lexer lexer = lexer_on(text); !lex_done(&lexer); lexer.at++) {
         size_t start = lexer.at;
-        if (lex_fws(&lexer) && span_find_byte(span_sub(text, 0, lexer.at), start, '\n') == NO_OFFSET)
+        if (lex_fws(&lexer) &&
+            span_find_byte(span_sub(text, 0, lexer.at), start, '\n') == NO_OFFSET)
             return true;
     }
     return false;
@@ -83,7 +84,8 @@ static struct location take_apart(struct arena *arena, span value) {
     struct location location = {0};
     span text = before_trailing_comments(after_leading_comments(span_trim(value)));
     unsigned char first = span_at(text, 0), last = span_at(text, text.len - 1);
-    bool enclosed = text.len > 1 && ((first == '<' && last == '>') || (first == '"' && last == '"'));
+    bool enclosed =
+        text.len > 1 && ((first == '<' && last == '>') || (first == '"' && last == '"'));
     location.enclosed = text;
     location.raw = enclosed ? span_sub(text, 1, text.len - 2) : text;
     location.uri = location.packed = without_white_space(arena, location.raw);

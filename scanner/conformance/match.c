@@ -5,7 +5,8 @@
 #include "scanner/conformance/label.h"
 
 bool match_is_by_id(span uri) {
-    return span_at(uri, 3) == ':' && (span_istarts(uri, SPAN("cid")) || span_istarts(uri, SPAN("mid")));
+    return span_at(uri, 3) == ':' &&
+           (span_istarts(uri, SPAN("cid")) || span_istarts(uri, SPAN("mid")));
 }
 
 span match_absolute(struct conformance *conformance, const struct node *source, enum basis basis,
@@ -14,6 +15,8 @@ span match_absolute(struct conformance *conformance, const struct node *source, 
         return reference;
     span base = source->bases[basis];
     if (base_element.ptr && !uri_scheme(reference).ptr) {
+        if (!label_afford(conformance, source, base_element))
+            return NO_SPAN;
         base = label_resolve(conformance, source, base, base_element);
         /* The next resolution overwrites this one. */
         if (base.ptr && base.ptr == conformance->resolved.ptr) {

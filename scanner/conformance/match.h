@@ -13,8 +13,9 @@ struct match {
     enum label_kind other_label;
 };
 
-/* The absolute form of a reference without a fragment, in `source` and under `basis`. `base_element`
- * may be absent. It lasts until the next call, and is absent if a limit was reached. */
+/* The absolute form of a reference without a fragment, in `source` and under `basis`.
+ * `base_element` may be absent. It lasts until the next call, and is absent if a limit was reached.
+ */
 span match_absolute(struct conformance *conformance, const struct node *source, enum basis basis,
                     span base_element, span reference);
 struct match match_find(struct conformance *conformance, struct node *source, span absolute,

@@ -3,8 +3,7 @@
 #include "scanner/conformance/grammar.h"
 #include "scanner/mime/date.h"
 
-/* Those up to SUBJECT may occur once. All but RETURN_PATH, RECEIVED, SUBJECT, KEYWORDS and the two
- * that name other messages have a Resent- form. */
+/* Those up to MESSAGE_ID have a Resent- form, and those up to SUBJECT may occur only once. */
 enum field_kind {
     DATE,
     FROM,
@@ -20,13 +19,13 @@ enum field_kind {
     KEYWORDS,
     RETURN_PATH,
     RECEIVED,
-    FIELD_KINDS
+    KINDS
 };
 
 static const struct {
     span name;
     bool (*parse)(struct parse *parse);
-} kinds[FIELD_KINDS] = {
+} kinds[KINDS] = {
     [DATE] = {SPAN_INIT("Date"), NULL},
     [FROM] = {SPAN_INIT("From"), parse_address_list},
     [SENDER] = {SPAN_INIT("Sender"), parse_one_address},
@@ -46,7 +45,7 @@ static const struct {
 /* The first field of each kind, in the header itself or in one block of Resent- fields. */
 struct block {
     const struct mime_field *opener;
-    const struct mime_field *fields[FIELD_KINDS];
+    const struct mime_field *fields[KINDS];
     struct parse from, sender;
 };
 
@@ -183,12 +182,12 @@ static enum field_kind find_kind(span name, enum field_kind last) {
     for (enum field_kind kind = DATE; kind <= last; kind++)
         if (span_ieq(name, kinds[kind].name))
             return kind;
-    return FIELD_KINDS;
+    return KINDS;
 }
 
 static void check_resent_field(struct checker *checker, const struct mime_field *field, span name) {
     enum field_kind kind = find_kind(name, MESSAGE_ID);
-    if (kind == FIELD_KINDS)
+    if (kind == KINDS)
         return;
     if (checker->resent.fields[kind])
         close_resent_block(checker);
@@ -208,7 +207,7 @@ static void check_field(struct checker *checker, const struct mime_field *field)
     }
     close_resent_block(checker);
     enum field_kind kind = find_kind(field->name, RECEIVED);
-    if (kind == FIELD_KINDS)
+    if (kind == KINDS)
         return;
     if (kind >= RETURN_PATH)
         check_trace_order(checker, field);

@@ -225,7 +225,8 @@ bool conformance_resolves(struct conformance *conformance, const struct mime_ent
                           span reference, span base_element) {
     struct node *source = node_of(conformance, leaf);
     span base = base_element.len ? uri_without_fragment(base_element) : NO_SPAN;
-    span uri = match_absolute(conformance, source, BASIS_RFC, base, uri_without_fragment(reference));
+    span uri =
+        match_absolute(conformance, source, BASIS_RFC, base, uri_without_fragment(reference));
     if (!uri.ptr)
         return false;
     struct match match = match_find(conformance, source, uri, true);

@@ -9,7 +9,7 @@ struct related {
     struct report *report;
     struct node *node;
     const struct mime_param *type, *start;
-    span promised; /* the type parameter, if it is well-formed */
+    span promised;  /* the type parameter, if it is well-formed */
     bool cut_short; /* a limit may have kept children out of the tree */
 };
 
@@ -168,15 +168,19 @@ static void check_labels(const struct related *related) {
         if (child->entity->is_leaf && child != node->own_scope->start &&
             !child->keys[LABEL_LOCATION].ptr && !child->keys[LABEL_ID].ptr)
             DEVIATE(related->report, CHECK_RELATED_PART_UNLABELLED, node_site(child, NULL),
-                    "This %s part has %s, so no reference can match it.", QUOTE(child->entity->type),
+                    "This %s part has %s, so no reference can match it.",
+                    QUOTE(child->entity->type),
                     child->keys[LABEL_CID_LOCATION].ptr ? "only a cid: location"
                                                         : "no location and no Content-ID");
 }
 
 static void choose_root(struct conformance *conformance, struct node *node) {
     struct mime_params params = node->entity->type_params;
-    struct related related = {conformance, conformance->report, node,
-                              mime_param(params, SPAN("type")), mime_param(params, SPAN("start")),
+    struct related related = {conformance,
+                              conformance->report,
+                              node,
+                              mime_param(params, SPAN("type")),
+                              mime_param(params, SPAN("start")),
                               .cut_short = conformance->report->gap_reasons & 1U << GAP_LIMIT};
     check_type_param(&related);
     const struct mime_param *info = mime_param(params, SPAN("start-info"));
@@ -197,8 +201,8 @@ static void choose_root(struct conformance *conformance, struct node *node) {
 static struct node *choose_page(const struct conformance *conformance) {
     struct node *node = conformance->nodes;
     while (node && !node->entity->is_leaf) {
-        struct node *inner = node->own_scope ? node->own_scope->root
-                                             : best_alternative(conformance, node);
+        struct node *inner =
+            node->own_scope ? node->own_scope->root : best_alternative(conformance, node);
         node = inner == node ? first_child(conformance, node) : inner;
     }
     return node;
@@ -208,8 +212,8 @@ void root_choose_all(struct conformance *conformance) {
     struct node *top = conformance->nodes;
     for (struct node *node = top; node < top + conformance->node_count; node++) {
         if (node->scope)
-            node->in_start = node == node->scope->start ||
-                             (!node->parent->own_scope && node->parent->in_start);
+            node->in_start =
+                node == node->scope->start || (!node->parent->own_scope && node->parent->in_start);
         if (node->own_scope)
             choose_root(conformance, node);
     }

@@ -40,8 +40,8 @@ LANES_INLINE lane_mask is_half_break(lanes bytes, lanes next) {
 static struct tally bare_newlines(span bytes) {
     struct tally tally = lanes_tally(bytes, 0, is_half_break);
     if (span_at(bytes, 0) == '\n')
-        return (struct tally){.first = 0, .count = tally.count + 1};
-    tally.first += span_at(bytes, tally.first) != '\r';
+        return (struct tally){.count = tally.count + 1};
+    tally.at[0] += span_at(bytes, tally.at[0]) != '\r';
     return tally;
 }
 
@@ -69,8 +69,8 @@ static struct tally escaped_bare_newlines(span raw) {
         size_t next = digit == 'd' ? after_soft_breaks(raw, at + 3) : raw.len;
         if (span_istarts(span_from(raw, next), SPAN("=0A")))
             at = next;
-        else if ((digit == 'a' || digit == 'd') && tally.count++ == 0)
-            tally.first = at;
+        else if (digit == 'a' || digit == 'd')
+            tally_add(&tally, at);
     }
     return tally;
 }
@@ -81,10 +81,10 @@ static void check_newlines(const struct text *text) {
     struct site site = {0};
     if (leaf->encoding == ENCODING_QUOTED_PRINTABLE) {
         tally = escaped_bare_newlines(leaf->body);
-        site = mime_site(leaf, leaf->body_offset + tally.first);
+        site = mime_site(leaf, leaf->body_offset + tally.at[0]);
     } else if (leaf->encoding == ENCODING_BASE64 || leaf->encoding == ENCODING_BINARY) {
         tally = bare_newlines(text->bytes);
-        site = body_site(text, tally.first);
+        site = body_site(text, tally.at[0]);
     }
     if (tally.count)
         DEVIATE_TIMES(text->report, CHECK_TEXT_BARE_NEWLINE, site, tally.count,
@@ -108,9 +108,9 @@ static void check_controls(const struct text *text) {
     struct tally tally = charset_starts(text, SPAN("ISO-2022"))
                              ? lanes_tally(text->bytes, 0, is_control_but_no_shift)
                              : lanes_tally(text->bytes, 0, is_control);
-    DEVIATE_TIMES(text->report, CHECK_TEXT_CONTROL_CHAR, body_site(text, tally.first), tally.count,
+    DEVIATE_TIMES(text->report, CHECK_TEXT_CONTROL_CHAR, body_site(text, tally.at[0]), tally.count,
                   "The plain text holds the control character U+%04X.",
-                  span_at(text->bytes, tally.first));
+                  span_at(text->bytes, tally.at[0]));
 }
 
 LANES_INLINE lane_mask is_beyond_ascii(lanes bytes, lanes next) {
@@ -159,9 +159,9 @@ static void check_octets(const struct text *text) {
     check_charset_octets(text->report, body_site(text, high), true, label, text->charset,
                          span_from(text->bytes, high));
     struct tally c1 = iso_8859 ? lanes_tally(text->bytes, high, is_c1) : (struct tally){0};
-    DEVIATE_TIMES(text->report, CHECK_CHARSET_C1_RANGE, body_site(text, c1.first), c1.count,
+    DEVIATE_TIMES(text->report, CHECK_CHARSET_C1_RANGE, body_site(text, c1.at[0]), c1.count,
                   "The body holds octet 0x%02X, which is a control code in %s.",
-                  span_at(text->bytes, c1.first), QUOTE(label));
+                  span_at(text->bytes, c1.at[0]), QUOTE(label));
 }
 
 /* A place that names a charset. */
@@ -235,7 +235,10 @@ static bool takes_charset(const struct text *text) {
 
 void check_text(struct report *report, const struct mime_entity *leaf,
                 const struct region *decoded) {
-    struct text text = {report, leaf, decoded, decoded->bytes,
+    struct text text = {report,
+                        leaf,
+                        decoded,
+                        decoded->bytes,
                         .is_text = span_starts(leaf->type, SPAN("text/")),
                         .is_xml = span_ends(leaf->type, SPAN("/xml")) ||
                                   span_ends(leaf->type, SPAN("+xml"))};

@@ -129,8 +129,8 @@ bool uri_allows(unsigned char c) {
 
 static const char *character_fault(span text, size_t at, bool any_octet) {
     unsigned char c = text.ptr[at];
-    if (c == '%' && (ascii_hex_value(span_at(text, at + 1)) < 0 ||
-                     ascii_hex_value(span_at(text, at + 2)) < 0))
+    if (c == '%' &&
+        (ascii_hex_value(span_at(text, at + 1)) < 0 || ascii_hex_value(span_at(text, at + 2)) < 0))
         return "a \"%\" lacks its two hex digits";
     if (any_octet || uri_allows(c))
         return NULL;
