@@ -40,6 +40,7 @@ struct analysis scan_analysis(struct body_host *host, struct scan *scan, const s
                  .list = find_list,
                  .passwords = scan->options->passwords,
                  .password_count = scan->options->password_count,
+                 .utf8_locale = scan->utf8_locale,
                  .recipients = BUF_ITEMS(&scan->recipients, const span),
                  .recipient_count = BUF_COUNT(&scan->recipients, span)},
         .scan = scan,
@@ -86,6 +87,7 @@ struct part *scan_child(struct scan *scan, struct part *parent, const struct reg
     claims_add(&claims.types, part->declared_type);
     claims_add(&claims.charsets, part->charset);
     claims_add(&claims.names, part->filename);
+    claims_add(&claims.names, child->other_filename);
     scan_body(scan, &(struct body){part, &region, &claims, base_url, .searched = child->searched});
     arena_free(&scratch);
     return part;

@@ -24,6 +24,7 @@ struct scan {
     const struct scan_observer *observer;
     const struct ruleset *rules;
     const struct digester *digester;
+    locale_t utf8_locale;
     struct fact_sink *facts; /* NULL when validating */
     struct analysis_memo memo;
     struct buf recipients; /* spans */

@@ -12,6 +12,7 @@ struct scanner {
     const struct ruleset *rules;
     struct judge *judge;
     struct digester digester;
+    locale_t utf8_locale;
     struct budget budget;
     struct arena arena;
     struct region input;
@@ -32,6 +33,7 @@ struct scanner *scanner_new(const struct ruleset *rules) {
     scanner->rules = rules;
     scanner->arena = arena_on(&scanner->budget);
     xmlInitParser();
+    scanner->utf8_locale = rules ? newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL) : NULL;
     if (digester_start(&scanner->digester) && (!rules || (scanner->judge = judge_new(rules))))
         return scanner;
     scanner_free(scanner);
@@ -43,6 +45,8 @@ void scanner_free(struct scanner *scanner) {
         return;
     if (scanner->judge)
         judge_free(scanner->judge);
+    if (scanner->utf8_locale)
+        freelocale(scanner->utf8_locale);
     digester_stop(&scanner->digester);
     arena_free(&scanner->arena);
     free(scanner);
@@ -158,6 +162,7 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
         .observer = observer,
         .rules = scanner->rules,
         .digester = &scanner->digester,
+        .utf8_locale = scanner->utf8_locale,
         .recipients = buf_on(&scanner->arena),
         .salvage_work_left =
             size_add(size_mul(input->bytes.len, SALVAGE_WORK_FACTOR), SALVAGE_WORK_BASE),

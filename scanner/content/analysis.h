@@ -7,6 +7,8 @@
 
 #include "rules/engine/fact.h"
 
+#include <locale.h>
+
 struct analysis;
 
 /* Content found inside a part. It becomes a part, and is scanned before the call returns. */
@@ -16,7 +18,8 @@ struct child {
     size_t offset;      /* of its source */
     span declared_type; /* any of these may be absent */
     span charset, filename, location, content_id;
-    span steps; /* how it was unwrapped */
+    span other_filename; /* what another reader would call it */
+    span steps;          /* how it was unwrapped */
     bool hidden;
     bool searched; /* for MIME, as part of something larger */
 };
@@ -49,6 +52,7 @@ struct analysis_host {
     const span *(*list)(const struct analysis *analysis, span name, size_t *count);
     const span *passwords;
     size_t password_count;
+    locale_t utf8_locale;   /* for libarchive, which gives names in the locale; may be null */
     const span *recipients; /* the addresses that the input was sent to */
     size_t recipient_count;
 };

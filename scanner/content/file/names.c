@@ -19,13 +19,6 @@ static bool starts_with_drive(span path) {
            (path.len == 2 || is_slash(path.ptr[2]));
 }
 
-static span last_step(span path) {
-    size_t at = path.len;
-    while (at && !is_slash(path.ptr[at - 1]))
-        at--;
-    return span_from(path, at);
-}
-
 static span unescaped(struct arena *arena, span text) {
     if (span_find_byte(text, 0, '%') == NO_OFFSET)
         return text;
@@ -122,12 +115,12 @@ static void describe_path(struct fact_file_name *fact, span name) {
     for (size_t i = 0; i < name.len; i++)
         fact->control |= (name.ptr[i] < ' ' && name.ptr[i] != '\t') || name.ptr[i] == 0x7F;
     fact->absolute = is_slash(span_at(name, 0)) || starts_with_drive(name);
-    fact->device = is_device(last_step(name));
-    fact->stream = names_stream(last_step(name));
+    fact->device = is_device(name_last_step(name));
+    fact->stream = names_stream(name_last_step(name));
 }
 
 static struct fact_file_name describe_name(struct arena *arena, span name, span source) {
-    span step = last_step(name), extension = name_extension(name);
+    span step = name_last_step(name), extension = name_extension(name);
     size_t extension_at = extension.len ? span_offset(step, extension) : NO_OFFSET;
     span stem = extension_at == NO_OFFSET ? SPAN("")
                                           : unescaped(arena, span_sub(step, 0, extension_at - 1));
@@ -204,7 +197,7 @@ void location_analyse(const struct analysis *analysis) {
     else if (span_starts(location, SPAN("\\\\")) || starts_with_drive(location))
         emit_local_location(analysis, location);
     struct fact_file_name name = describe_name(
-        analysis->arena, unescaped(analysis->arena, last_step(location)), SPAN("location"));
+        analysis->arena, unescaped(analysis->arena, name_last_step(location)), SPAN("location"));
     if (name.extension.len)
         analysis_emit(analysis, &name.fact);
 }

@@ -12,7 +12,7 @@ struct zip_directory {
 struct zip_entry {
     span name;
     size_t offset; /* of its local header */
-    size_t packed_size;
+    size_t size, packed_size;
 };
 
 struct zip_directory zip_directory(span bytes);

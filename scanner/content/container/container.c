@@ -1,0 +1,178 @@
+/* Chooses the reader for a part. */
+#include "scanner/content/container.h"
+
+#include "scanner/content/container/readers.h"
+#include "scanner/content/file/zip_directory.h"
+#include "scanner/content/office/office.h"
+
+/* By family. A container that has neither way in is one that we cannot open. */
+static const struct reader {
+    const char *format;
+    void (*open)(struct unpacker *unpacker);
+    bool by_libarchive;
+} readers[FILE_FORMATS] = {
+    [FILE_ZIP] = {"zip", zip_open, false},
+    [FILE_JAR] = {"zip", zip_open, false},
+    [FILE_GZIP] = {"gzip", gzip_open, false},
+    [FILE_TNEF] = {"tnef", tnef_open, false},
+    [FILE_PKCS7] = {"smime", smime_open, false},
+    [FILE_ACTIVEMIME] = {"activemime", activemime_open, false},
+    [FILE_SEVEN_ZIP] = {"7z", NULL, true},
+    [FILE_RAR] = {"rar", NULL, true},
+    [FILE_TAR] = {"tar", NULL, true},
+    [FILE_CPIO] = {"cpio", NULL, true},
+    [FILE_AR] = {"ar", NULL, true},
+    [FILE_LHA] = {"lha", NULL, true},
+    [FILE_CAB] = {"cab", NULL, true},
+    [FILE_ISO] = {"iso", NULL, true},
+    [FILE_BZIP2] = {"bzip2", NULL, true},
+    [FILE_XZ] = {"xz", NULL, true},
+    [FILE_LZIP] = {"lzip", NULL, true},
+    [FILE_ZSTD] = {"zstd", NULL, true},
+#define CLOSED(id, format) [FILE_##id] = {format, NULL, false}
+    CLOSED(UDF, "udf"),
+    CLOSED(DISK, "disk-image"),
+    CLOSED(VHD, "vhd"),
+    CLOSED(VMDK, "vmdk"),
+    CLOSED(DMG, "dmg"),
+    CLOSED(WIM, "wim"),
+    CLOSED(ACE, "ace"),
+    CLOSED(ARJ, "arj"),
+    CLOSED(XAR, "xar"),
+    CLOSED(LZ4, "lz4"),
+    CLOSED(COMPRESS, "compress"),
+    CLOSED(RPM, "rpm"),
+    CLOSED(STUFFIT, "stuffit"),
+    CLOSED(ONENOTE, "onenote"),
+    CLOSED(PST, "pst"),
+};
+
+enum { ISO_SYSTEM_AREA = 0x8000, ISO_SECTOR = 0x800, ISO_MOST_DESCRIPTORS = 64 };
+
+static void report_closed(const struct analysis *analysis, enum file_format format) {
+    struct unpacker unpacker = unpacker_on(analysis, readers[format].format);
+    UNPACK_GAP(&unpacker, GAP_DAMAGED, 0, "This %s data may hold files, and cannot be opened.",
+               unpacker.format);
+}
+
+/* The start of an ISO image is free, and may be another file. Windows prefers the UDF file system
+ * of an image that has both, and that may list other files. */
+static void inspect_iso(const struct analysis *analysis) {
+    span bytes = analysis_bytes(analysis);
+    struct child start = {
+        .origin = "leading-data", .bytes = span_sub(bytes, 0, ISO_SYSTEM_AREA), .hidden = true};
+    enum file_format format = format_of_type(sniff_bytes(start.bytes).name);
+    if (format != FILE_UNKNOWN && format != FILE_DISK)
+        analysis_child(analysis, &start);
+    for (size_t i = 0; i < ISO_MOST_DESCRIPTORS; i++)
+        if (span_starts(span_from(bytes, ISO_SYSTEM_AREA + i * ISO_SECTOR), SPAN("\0NSR0")))
+            report_closed(analysis, FILE_UDF);
+}
+
+static bool open_format(const struct analysis *analysis, enum file_format format) {
+    const struct reader *reader = &readers[format];
+    struct unpacker unpacker = unpacker_on(analysis, reader->format);
+    if (reader->open)
+        reader->open(&unpacker);
+    else if (reader->by_libarchive)
+        libarchive_open(&unpacker, format);
+    else
+        report_closed(analysis, format);
+    if (format == FILE_ISO)
+        inspect_iso(analysis);
+    return reader->open || reader->by_libarchive;
+}
+
+/* Archivers search for their signature, so other data may come first. */
+static bool open_embedded(const struct analysis *analysis) {
+    static const span signatures[] = {SPAN_INIT("Rar!\x1A\7"), SPAN_INIT("7z\xBC\xAF\x27\x1C"),
+                                      SPAN_INIT("MSCF\0\0\0\0"), SPAN_INIT("PK\3\4")};
+    span bytes = analysis_bytes(analysis);
+    size_t first = NO_OFFSET;
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        first = size_min(first, span_find(bytes, 1, signatures[i]));
+    struct child child = {.origin = "embedded-archive",
+                          .bytes = span_from(bytes, first),
+                          .offset = first,
+                          .hidden = true};
+    return first != NO_OFFSET && analysis_child(analysis, &child);
+}
+
+/* A session key packet (RFC 4880 5.1, 5.3) says too little to be a signature without a claim. */
+static bool is_pgp(const struct part *part, span bytes) {
+    static const span extensions[] = {SPAN_INIT("pgp"), SPAN_INIT("gpg")};
+    unsigned first = span_at(bytes, 0), tag = first & 0x40 ? first & 0x3F : first >> 2 & 0x0F;
+    bool claimed =
+        span_in(name_extension(part->filename), extensions, COUNT_OF(extensions)) ||
+        span_starts(part->declared_type, SPAN("application/pgp")) ||
+        (part->parent && span_eq(part->parent->declared_type, SPAN("multipart/encrypted")));
+    return claimed && first & 0x80 && (tag == 1 || tag == 3);
+}
+
+/* The container that the part's name or type promises, or FILE_UNKNOWN. */
+static enum file_format claimed_format(const struct part *part) {
+    enum file_format claims[] = {format_of_extension(name_extension(part->filename)),
+                                 format_of_type(part->declared_type)};
+    for (size_t i = 0; i < COUNT_OF(claims); i++)
+        if (readers[format_family(claims[i])].format)
+            return format_family(claims[i]);
+    return FILE_UNKNOWN;
+}
+
+/* For a part that does not begin as a container does. */
+static void search_binary(const struct analysis *analysis, struct content_type detected) {
+    const struct part *part = analysis->document.part;
+    span bytes = analysis_bytes(analysis);
+    bool unknown = detected.class == CLASS_UNKNOWN;
+    if (unknown && is_pgp(part, bytes)) {
+        report_gap(analysis->report, GAP_ENCRYPTED, "pgp", analysis_site(analysis, 0),
+                   "This PGP message is encrypted.");
+        return;
+    }
+    if (unknown && span_starts(bytes, SPAN("\x76\xE8\x04\x60\xC4\x11\xE3\x86"))) {
+        report_gap(analysis->report, GAP_ENCRYPTED, "rpmsg", analysis_site(analysis, 0),
+                   "This rights-managed message is encrypted.");
+        return;
+    }
+    if (unknown && oledata_open(analysis))
+        return;
+    bool binary = unknown || detected.class == CLASS_EXECUTABLE || detected.class == CLASS_OPAQUE;
+    enum file_format claimed = claimed_format(part);
+    if (!binary && claimed == FILE_UNKNOWN && !part->hidden)
+        return;
+    if (zip_directory(bytes).entries.len)
+        open_format(analysis, FILE_ZIP);
+    else if ((claimed != FILE_UNKNOWN || part->hidden) && !open_embedded(analysis) && unknown &&
+             claimed != FILE_UNKNOWN)
+        report_gap(analysis->report, GAP_DAMAGED, readers[claimed].format,
+                   analysis_site(analysis, 0),
+                   "This part claims to be %s data, and is in no format that can be opened.",
+                   readers[claimed].format);
+}
+
+static bool is_plain_text(const struct part *part, struct content_type detected) {
+    if (part->declared_type.len && sniff_declared(part->declared_type).class != CLASS_UNKNOWN)
+        return span_eq(part->declared_type, SPAN("text/plain"));
+    return detected.class == CLASS_TEXT;
+}
+
+bool container_analyse(const struct analysis *analysis, struct content_type detected) {
+    const struct part *part = analysis->document.part;
+    if (!analysis->facts || detected.class == CLASS_EMPTY || detected.class == CLASS_MIME)
+        return false;
+    if (detected.class == CLASS_CONTAINER || detected.class == CLASS_EXECUTABLE) {
+        enum file_format family = format_family(format_of_type(detected.name));
+        if (family == FILE_COMPOUND)
+            return ole_open(analysis);
+        if (readers[family].format)
+            return open_format(analysis, family);
+    }
+    search_binary(analysis, detected);
+    if (span_eq(part->declared_type, VBA_TYPE))
+        vba_code_analyse(analysis);
+    else if (is_plain_text(part, detected))
+        text_attachments_open(analysis);
+    if (detected.class == CLASS_XML || span_iends(part->filename, SPAN(".rels")))
+        office_xml_open(analysis);
+    return false;
+}

@@ -1,0 +1,234 @@
+/* Archives and compressed streams through libarchive. A reader is told its one format, so that it
+ * never stacks filters by itself, and is refused if it would need an external program. */
+#include "scanner/content/container/readers.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+struct reader {
+    struct unpacker *unpacker;
+    struct archive *archive;
+    size_t offset; /* of the archive in the part */
+    locale_t outer_locale;
+};
+
+static int support_rar(struct archive *archive) {
+    int status = archive_read_support_format_rar(archive);
+    return status == ARCHIVE_OK ? archive_read_support_format_rar5(archive) : status;
+}
+
+static int support_tar(struct archive *archive) {
+    int status = archive_read_support_format_tar(archive);
+    return status == ARCHIVE_OK
+               ? archive_read_set_format_option(archive, "tar", "read_concatenated_archives", "1")
+               : status;
+}
+
+static const struct {
+    int (*support)(struct archive *archive);
+    int filter;
+} formats[FILE_FORMATS] = {
+    [FILE_ZIP] = {archive_read_support_format_zip_streamable, 0},
+    [FILE_SEVEN_ZIP] = {archive_read_support_format_7zip, 0},
+    [FILE_RAR] = {support_rar, 0},
+    [FILE_TAR] = {support_tar, 0},
+    [FILE_CPIO] = {archive_read_support_format_cpio, 0},
+    [FILE_AR] = {archive_read_support_format_ar, 0},
+    [FILE_LHA] = {archive_read_support_format_lha, 0},
+    [FILE_CAB] = {archive_read_support_format_cab, 0},
+    [FILE_ISO] = {archive_read_support_format_iso9660, 0},
+    [FILE_BZIP2] = {archive_read_support_filter_bzip2, ARCHIVE_FILTER_BZIP2},
+    [FILE_XZ] = {archive_read_support_filter_xz, ARCHIVE_FILTER_XZ},
+    [FILE_LZIP] = {archive_read_support_filter_lzip, ARCHIVE_FILTER_LZIP},
+    [FILE_ZSTD] = {archive_read_support_filter_zstd, ARCHIVE_FILTER_ZSTD},
+};
+
+span member_name(struct arena *arena, span name) {
+    return utf8_find_invalid(name) == NO_OFFSET ? arena_copy(arena, name)
+                                                : code_page_string(arena, CODE_PAGE_DOS, name);
+}
+
+static uint64_t take_rar5_number(span *rest) {
+    uint64_t value = 0;
+    for (unsigned shift = 0; rest->len && shift < 64; shift += 7) {
+        unsigned char byte = rest->ptr[0];
+        *rest = span_from(*rest, 1);
+        value |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80)
+            break;
+    }
+    return value;
+}
+
+/* libarchive takes an encrypted RAR 5 archive for a damaged one, so its headers are asked. */
+static bool is_encrypted_rar5(span bytes) {
+    enum {
+        FILE_HEADER = 2,
+        ENCRYPTION_HEADER = 4,
+        HAS_EXTRA = 1,
+        HAS_DATA = 2,
+        ENCRYPTION_RECORD = 1
+    };
+    if (!span_starts(bytes, SPAN("Rar!\x1A\7\1\0")))
+        return false;
+    for (span rest = span_from(bytes, 8); rest.len > 4;) {
+        rest = span_from(rest, 4);
+        size_t size = take_rar5_number(&rest);
+        span header = span_sub(rest, 0, size);
+        uint64_t type = take_rar5_number(&header), flags = take_rar5_number(&header);
+        size_t extra_size = flags & HAS_EXTRA ? take_rar5_number(&header) : 0;
+        size_t data_size = flags & HAS_DATA ? take_rar5_number(&header) : 0;
+        if (type == ENCRYPTION_HEADER)
+            return true;
+        for (span extra = span_from(header, header.len - extra_size);
+             type == FILE_HEADER && extra.len;) {
+            size_t record_size = take_rar5_number(&extra);
+            if (span_at(extra, 0) == ENCRYPTION_RECORD)
+                return true;
+            extra = span_from(extra, record_size);
+        }
+        rest = span_from(rest, size_add(size, data_size));
+    }
+    return false;
+}
+
+/* `entry` is NULL if the failure came before or between members. */
+static void report_failure_of(const struct reader *reader, struct archive_entry *entry, span name) {
+    struct unpacker *unpacker = reader->unpacker;
+    const struct analysis *analysis = unpacker->analysis;
+    bool encrypted = entry ? archive_entry_is_encrypted(entry)
+                           : archive_read_has_encrypted_entries(reader->archive) > 0;
+    const char *cause = archive_error_string(reader->archive);
+    const char *what = name.len ? QUOTE(name) : "the content";
+    if (encrypted || is_encrypted_rar5(analysis_bytes(analysis)))
+        UNPACK_GAP(unpacker, GAP_ENCRYPTED, reader->offset, "In this %s file, %s is encrypted%s.",
+                   unpacker->format, what,
+                   analysis->host->password_count ? ", and no password that was given opens it"
+                                                  : "");
+    else
+        UNPACK_GAP(unpacker, GAP_DAMAGED, reader->offset,
+                   "In this %s file, %s could not be read in full: %s.", unpacker->format, what,
+                   cause ? QUOTE(span_trim(span_cstr(cause))) : "it is damaged");
+}
+
+static bool configure(const struct reader *reader, enum file_format format) {
+    const struct analysis *analysis = reader->unpacker->analysis;
+    struct archive *archive = reader->archive;
+    /* Anything less than ARCHIVE_OK means that the library would run a program. */
+    if (formats[format].support(archive) != ARCHIVE_OK)
+        return false;
+    if (formats[format].filter)
+        return archive_read_append_filter(archive, formats[format].filter) == ARCHIVE_OK &&
+               archive_read_support_format_raw(archive) == ARCHIVE_OK &&
+               archive_read_support_format_empty(archive) == ARCHIVE_OK;
+    struct arena scratch = arena_on(analysis->arena->budget);
+    for (size_t i = 0; format == FILE_ZIP && i < analysis->host->password_count; i++)
+        archive_read_add_passphrase(
+            archive, (const char *)arena_copy(&scratch, analysis->host->passwords[i]).ptr);
+    arena_free(&scratch);
+    return true;
+}
+
+/* The library gives names in the thread's locale, and drops those that do not fit it. */
+static bool reader_open(struct reader *reader, enum file_format format) {
+    const struct analysis *analysis = reader->unpacker->analysis;
+    span bytes = span_from(analysis_bytes(analysis), reader->offset);
+    reader->outer_locale = uselocale(analysis->host->utf8_locale);
+    reader->archive = archive_read_new();
+    if (!reader->archive) {
+        analysis->arena->budget->allocation_failed = true;
+        return false;
+    }
+    if (configure(reader, format) &&
+        archive_read_open_memory(reader->archive, bytes.ptr, bytes.len) == ARCHIVE_OK)
+        return true;
+    report_failure_of(reader, NULL, NO_SPAN);
+    return false;
+}
+
+static void reader_close(const struct reader *reader) {
+    archive_read_free(reader->archive);
+    uselocale(reader->outer_locale);
+}
+
+/* NULL at the end, or at a fault. */
+static struct archive_entry *next_entry(const struct reader *reader) {
+    struct archive_entry *entry = NULL;
+    int status = archive_read_next_header(reader->archive, &entry);
+    if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
+        return entry;
+    if (status != ARCHIVE_EOF)
+        report_failure_of(reader, NULL, NO_SPAN);
+    return NULL;
+}
+
+static span entry_name(struct arena *arena, struct archive_entry *entry) {
+    const char *name = archive_entry_pathname(entry);
+    return member_name(arena, name ? span_cstr(name) : SPAN(""));
+}
+
+/* Leaves out the holes of a sparse file. False if the content is not whole. */
+static bool read_content(const struct reader *reader, struct archive_entry *entry, span name,
+                         struct buf *out) {
+    for (;;) {
+        const void *block = NULL;
+        size_t size = 0;
+        la_int64_t position;
+        int status = archive_read_data_block(reader->archive, &block, &size, &position);
+        if (status >= ARCHIVE_WARN && block) {
+            if (!unpack_charge(reader->unpacker, size))
+                return false;
+            buf_add(out, span_of(block, size));
+        }
+        if (status == ARCHIVE_EOF)
+            return true;
+        if (status != ARCHIVE_OK) {
+            report_failure_of(reader, entry, name);
+            return false;
+        }
+        if (!unpack_continues(reader->unpacker))
+            return false;
+    }
+}
+
+struct zip_member libarchive_zip_member(struct unpacker *unpacker, size_t offset) {
+    struct arena *arena = unpacker->analysis->arena;
+    struct reader reader = {.unpacker = unpacker, .offset = offset};
+    struct zip_member member = {.content = buf_on(arena)};
+    struct archive_entry *entry = reader_open(&reader, FILE_ZIP) ? next_entry(&reader) : NULL;
+    if (entry) {
+        member.name = entry_name(arena, entry);
+        member.whole = read_content(&reader, entry, member.name, &member.content);
+        member.used = (size_t)archive_filter_bytes(reader.archive, -1);
+        /* A wrong password passes the cipher's own check once in 256 times. */
+        if (!member.whole && !unpacker->stopped && archive_entry_is_encrypted(entry))
+            member.content.len = 0;
+    }
+    reader_close(&reader);
+    return member;
+}
+
+static void pass_entry(const struct reader *reader, struct archive_entry *entry, bool stream) {
+    struct unpacker *unpacker = reader->unpacker;
+    const struct analysis *analysis = unpacker->analysis;
+    span name = stream ? unpacked_name(analysis) : entry_name(analysis->arena, entry);
+    struct buf content = buf_on(analysis->arena);
+    read_content(reader, entry, name, &content);
+    if (content.len || archive_entry_filetype(entry) != AE_IFDIR)
+        unpack_child(unpacker, (struct child){.origin = stream ? "decompressed" : "archive-member",
+                                              .bytes = buf_span(&content),
+                                              .filename = name,
+                                              .steps = span_cstr(unpacker->format)});
+    buf_free(&content);
+}
+
+void libarchive_open(struct unpacker *unpacker, enum file_format format) {
+    struct reader reader = {.unpacker = unpacker};
+    if (reader_open(&reader, format))
+        for (struct archive_entry *entry;
+             unpack_continues(unpacker) && (entry = next_entry(&reader));)
+            pass_entry(&reader, entry, formats[format].filter);
+    reader_close(&reader);
+    if (is_encrypted_rar5(analysis_bytes(unpacker->analysis)))
+        UNPACK_GAP(unpacker, GAP_ENCRYPTED, 0, "This rar file has encrypted members.");
+}

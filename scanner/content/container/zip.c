@@ -1,0 +1,111 @@
+/* ZIP. Some programs follow the central directory and some the local headers, so every member that
+ * either would find is read, under the names that both give, whatever its attributes say. */
+#include "scanner/content/container/readers.h"
+#include "scanner/content/file/zip_directory.h"
+#include "scanner/content/office/office.h"
+
+#include <stdlib.h>
+
+#define LOCAL_HEADER SPAN("PK\3\4")
+
+struct zip {
+    struct unpacker *unpacker;
+    span bytes;
+    bool has_directory;
+    size_t covered; /* where the members read so far end */
+    size_t members_left;
+    struct content_types types;
+};
+
+static bool may_read_member(struct zip *zip) {
+    const struct analysis *analysis = zip->unpacker->analysis;
+    if (!zip->members_left--) {
+        report_gap(analysis->report, GAP_LIMIT, "parts", analysis_site(analysis, zip->covered),
+                   "This zip file has more than %zu members. The rest were not read.",
+                   analysis->arena->budget->limits.parts);
+        zip->unpacker->stopped = true;
+    }
+    return unpack_continues(zip->unpacker);
+}
+
+/* `listed` is NULL for a member that the directory leaves out. Gives the end of what was read. */
+static size_t read_member(struct zip *zip, size_t offset, const struct zip_entry *listed) {
+    struct unpacker *unpacker = zip->unpacker;
+    struct zip_member member = libarchive_zip_member(unpacker, offset);
+    span name = listed ? member_name(unpacker->analysis->arena, listed->name) : member.name;
+    if (listed && member.whole && member.content.len != listed->size)
+        UNPACK_GAP(unpacker, GAP_DAMAGED, offset,
+                   "The directory of this zip file gives %s %zu bytes, but %zu were found.",
+                   QUOTE(name), listed->size, member.content.len);
+    if (span_ieq(name, SPAN("[Content_Types].xml")))
+        content_types_read(unpacker->analysis, buf_span(&member.content), &zip->types);
+    if (name.ptr && (member.content.len || !span_ends(name, SPAN("/"))))
+        unpack_child(
+            unpacker,
+            (struct child){.origin = "archive-member",
+                           .bytes = buf_span(&member.content),
+                           .offset = offset,
+                           .declared_type = content_types_find(&zip->types, name),
+                           .filename = name,
+                           .other_filename = span_eq(name, member.name) ? NO_SPAN : member.name,
+                           .steps = SPAN("zip"),
+                           .hidden = !listed && zip->has_directory});
+    buf_free(&member.content);
+    size_t packed_size = listed && !member.whole ? listed->packed_size : 0;
+    return size_add(offset, size_max(size_max(member.used, packed_size), LOCAL_HEADER.len));
+}
+
+static void read_unlisted(struct zip *zip, size_t end) {
+    span before = span_sub(zip->bytes, 0, end);
+    for (size_t at;
+         (at = span_find(before, zip->covered, LOCAL_HEADER)) != NO_OFFSET && may_read_member(zip);)
+        zip->covered = read_member(zip, at, NULL);
+}
+
+static void read_listed(struct zip *zip, const struct zip_entry *entry) {
+    if (!may_read_member(zip))
+        return;
+    if (!span_starts(span_from(zip->bytes, entry->offset), LOCAL_HEADER)) {
+        UNPACK_GAP(zip->unpacker, GAP_DAMAGED, 0, "This zip file lists %s, which is not in it.",
+                   QUOTE(entry->name));
+        return;
+    }
+    size_t end = read_member(zip, entry->offset, entry);
+    /* Members that share their data cost the time to read it again, even if it inflates to nothing.
+     */
+    if (entry->offset < zip->covered)
+        unpack_charge(zip->unpacker, size_min(end, zip->covered) - entry->offset);
+    zip->covered = size_max(zip->covered, end);
+}
+
+static int by_offset(const void *left, const void *right) {
+    const struct zip_entry *a = left, *b = right;
+    return a->offset == b->offset ? span_compare(a->name, b->name) : a->offset < b->offset ? -1 : 1;
+}
+
+void zip_open(struct unpacker *unpacker) {
+    const struct analysis *analysis = unpacker->analysis;
+    struct zip zip = {.unpacker = unpacker,
+                      .bytes = analysis_bytes(analysis),
+                      .members_left = analysis->arena->budget->limits.parts};
+    struct zip_directory directory = zip_directory(zip.bytes);
+    zip.has_directory = directory.entries.ptr;
+    struct buf list = buf_on(analysis->arena);
+    for (struct zip_entry entry; zip_next(&directory, &entry);)
+        buf_add(&list, span_of(&entry, sizeof entry));
+    struct zip_entry *entries = BUF_ITEMS(&list, struct zip_entry);
+    size_t count = BUF_COUNT(&list, struct zip_entry);
+    if (count)
+        qsort(entries, count, sizeof *entries, by_offset);
+
+    for (size_t i = 0; i < count && !unpacker->stopped; i++) {
+        read_unlisted(&zip, entries[i].offset);
+        read_listed(&zip, &entries[i]);
+    }
+    if (!unpacker->stopped)
+        read_unlisted(&zip, zip.bytes.len);
+    if (!zip.has_directory)
+        UNPACK_GAP(unpacker, GAP_DAMAGED, zip.bytes.len,
+                   "This zip file is cut short: it has no central directory.");
+    buf_free(&list);
+}
