@@ -35,3 +35,8 @@ encoded: |
   {mime}
   Content-Type: image/gif
   Content-Transfer-Encoding: base64
+
+# The header of a page that is sent by itself, and the empty line after it.
+lone-page: |
+  {mime}
+  {html}

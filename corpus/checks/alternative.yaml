@@ -34,3 +34,33 @@ alternative.order:
 
       Text
       --b--
+
+alternative.cid-reused:
+  hit:
+    - without: cid.duplicate
+      count: 2
+      input: |
+        {mime}
+        Content-Type: multipart/alternative; boundary=b
+        {~}Content-ID: <a@example.com>
+
+        --b
+        {^}Content-ID: <a@example.com>
+
+        {page}
+        Content-ID: <a@example.com>
+
+        --b--
+  miss:
+    - |
+      {mime}
+      Content-Type: multipart/alternative; boundary=b
+      Content-ID: <whole@example.com>
+
+      --b
+      Content-ID: <a@example.com>
+
+      {page}
+      Content-ID: <a@example.com>
+
+      --b--
