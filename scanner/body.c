@@ -24,6 +24,11 @@ static void take_reference(const struct analysis *analysis,
                                   analysis_site(analysis, reference->offset), host->charset);
 }
 
+static bool resolves(const struct analysis *analysis, span uri, span base) {
+    const struct body *body = host_of(analysis)->body;
+    return conformance_resolves(body->conformance, body->leaf, uri, base);
+}
+
 static const span *find_list(const struct analysis *analysis, span name, size_t *count) {
     const struct ruleset *rules = host_of(analysis)->scan->rules;
     struct rule_list list = rules ? ruleset_list(rules, name) : (struct rule_list){0};
@@ -37,6 +42,7 @@ struct analysis scan_analysis(struct body_host *host, struct scan *scan, const s
         .host = {.memo = &scan->memo,
                  .child = take_child,
                  .reference = body->leaf ? take_reference : NULL,
+                 .resolves = body->leaf ? resolves : NULL,
                  .list = find_list,
                  .passwords = scan->options->passwords,
                  .password_count = scan->options->password_count,

@@ -24,7 +24,7 @@ static bool opens_comment(span text, size_t at) {
 }
 
 static size_t after_comment(span text, size_t at) {
-    return size_min(size_add(span_find(text, at + 2, SPAN("*/")), 2), text.len);
+    return size_min(size_add(span_ifind(text, at + 2, SPAN("*/")), 2), text.len);
 }
 
 static size_t after_blanks(span text, size_t at) {

@@ -13,6 +13,8 @@ struct known_name {
 
 #include "html_names.inc"
 
+#define INLINE static inline __attribute__((always_inline))
+
 /* Up to eight bytes of `name` in lower case, the first lowest. `room` bytes may be read. */
 static inline uint64_t name_head(span name, size_t room) {
     const uint64_t ones = 0x0101010101010101;
@@ -42,13 +44,13 @@ static inline bool name_is(const struct known_name *known, span name, uint64_t h
 }
 
 /* `name` is not empty. */
-static inline enum element element_find(span name, size_t room) {
+INLINE enum element element_find(span name, size_t room) {
     uint64_t head = name_head(name, room);
     unsigned id = element_slots[name_slot(head, name.len, ELEMENT_MULTIPLIER)];
     return name_is(&element_names[id], name, head) ? (enum element)id : ELEMENT_OTHER;
 }
 
-static inline enum attribute attribute_find(span name, size_t room) {
+INLINE enum attribute attribute_find(span name, size_t room) {
     uint64_t head = name_head(name, room);
     unsigned id = attribute_slots[name_slot(head, name.len, ATTRIBUTE_MULTIPLIER)];
     if (name_is(&attribute_names[id], name, head))

@@ -4,8 +4,6 @@
 #include "scanner/base/simd.h"
 #include "scanner/content/html/name_lookup.h"
 
-#define INLINE static inline __attribute__((always_inline))
-
 _Static_assert(ATTRIBUTE_COUNT <= 32, "each known attribute has a bit in token.known");
 
 typedef const unsigned char *cursor;
@@ -171,7 +169,7 @@ INLINE cursor read_tag(cursor at, cursor end, struct token *tag, bool xml) {
 
 /* The functions from here to read_other take the offset of a token's data, and give its end. */
 static size_t read_until(span text, size_t from, span close, struct token *token) {
-    size_t found = span_find(text, from, close);
+    size_t found = span_ifind(text, from, close);
     token->closed = found != NO_OFFSET;
     token->data = span_between(text, from, found);
     return token->closed ? found + close.len : text.len;
@@ -183,7 +181,7 @@ static size_t read_comment(span text, size_t from, struct token *token) {
         return from + 1;
     if (span_starts(span_from(text, from), SPAN("->")))
         return from + 2;
-    for (size_t at = from; (at = span_find(text, at, SPAN("--"))) != NO_OFFSET; at++) {
+    for (size_t at = from; (at = span_ifind(text, at, SPAN("--"))) != NO_OFFSET; at++) {
         size_t close = at + 2 + (span_at(text, at + 2) == '!');
         if (span_at(text, close) == '>') {
             token->data = span_between(text, from, at);
