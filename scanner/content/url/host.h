@@ -14,12 +14,20 @@ struct host {
     bool private_use, loopback;
     bool disguised_ip; /* an IPv4 address that is not written as four decimal numbers */
     bool mixed_script;
+    bool rewrites; /* it is on the list `link-rewriters` */
 };
+
+extern const struct host NO_HOST;
 
 /* Reads a host as it is written in a URL. The result lasts for the scan and is never NULL: what no
  * browser takes for a host has HOST_NONE and empty names. */
 const struct host *host_read(const struct analysis *analysis, span written);
 /* The host of an absolute URL on the web, such as a document's location; else HOST_NONE. */
 const struct host *host_of_url(const struct analysis *analysis, span url);
+/* Whether `name` is `domain` or lies under it. */
+bool host_within(span name, span domain);
+/* Reports it as a domain or an address. NULL if it is neither. */
+struct indicator *host_report(const struct analysis *analysis, const struct host *host,
+                              enum indicator_role role);
 
 #endif

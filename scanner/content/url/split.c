@@ -1,5 +1,6 @@
 #include "scanner/content/url/split.h"
 
+#include "scanner/base/codec.h"
 #include "scanner/base/simd.h"
 
 static bool is_slash(unsigned char c) {
@@ -24,6 +25,14 @@ span url_clean(struct arena *arena, span text) {
         at = stop + 1;
     }
     return span_of(copy, len);
+}
+
+span percent_decoded(struct arena *arena, span text) {
+    if (span_find_byte(text, 0, '%') == NO_OFFSET)
+        return text;
+    struct buf decoded = buf_on(arena);
+    percent_decode(&decoded, text);
+    return buf_span(&decoded);
 }
 
 bool url_scheme_is_web(span scheme) {

@@ -1,0 +1,258 @@
+/* Skims a script, then visits the marks: names first, because what a call does with a value tells
+ * what the value is, and then the literals that no call accounted for. */
+#include "scanner/content/script.h"
+
+#include "scanner/content/script/evaluate.h"
+#include "scanner/content/script/outline.h"
+#include "scanner/content/script/peel.h"
+#include "scanner/content/script/reveal.h"
+
+enum { FUEL_PER_BYTE = 48, LEAST_FUEL = 1 << 16 };
+
+static bool is_seen(const struct inspection *inspection, size_t at) {
+    return inspection->seen[at / 64] >> at % 64 & 1;
+}
+
+/* Ends the work on one value. If `keep`, what went into it needs no visit of its own. */
+static void settle(struct inspection *inspection, bool keep) {
+    const size_t *used = BUF_ITEMS(&inspection->used, size_t);
+    for (size_t i = 0; keep && i < BUF_COUNT(&inspection->used, size_t); i++)
+        inspection->seen[used[i] / 64] |= 1ULL << used[i] % 64;
+    inspection->used.len = 0;
+}
+
+/* A decoder inside a value that was dealt with is still a call to report. */
+static void visit_used_decoder(struct inspection *inspection, const struct term *term,
+                               const struct lexeme *name) {
+    struct fact_script_api fact = {
+        inspection_fact(inspection, FACT_SCRIPT_API, name->start, name->end),
+        .name = term->name,
+        .effect = effect_name(term->effect),
+        .decoded = true,
+        .language = script_language_name(inspection->script->language),
+        .carrier = inspection->script->carrier,
+        .automatic = inspection->script->automatic};
+    analysis_emit(inspection->analysis, &fact.fact);
+}
+
+static void visit_name(struct inspection *inspection, size_t at, bool decoders) {
+    struct script_lexer lexer = inspection_lexer(inspection, at);
+    struct lexeme lexeme = script_lex_any(&lexer);
+    struct value name = {.text = lexeme_text(inspection->text, &lexeme),
+                         .start = at,
+                         .end = lexeme.end};
+    if (lexeme.escaped)
+        value_unescape(inspection->arena, &name, true);
+    const struct term *term = vocabulary_find(inspection->vocabulary, name.text);
+    if (decoders != (term && term->effect == EFFECT_DECODE))
+        return;
+    reveal_keywords(inspection, &name, at);
+    if (decoders && is_seen(inspection, at))
+        visit_used_decoder(inspection, term, &lexeme);
+    else if (term)
+        inspect_name(inspection, name.text, at, lexeme.end);
+}
+
+static bool opens_bracket(const struct inspection *inspection, size_t at) {
+    return span_at(inspection->text, script_skip_back(inspection->text, at) - 1) == '[';
+}
+
+/* window["ev" + "al"](...) */
+static void visit_member(struct inspection *inspection, size_t at) {
+    struct parser parser = parser_at(inspection, at, 0);
+    struct value name = evaluate(&parser);
+    settle(inspection, false);
+    if (parser.next.symbol == ']' && name.kind == VALUE_TEXT && !name.partial)
+        inspect_name(inspection, name.text, at, parser.next.start);
+}
+
+/* Data is often cut into the items of a list. Gives whether they made something together. */
+static bool visit_list(struct inspection *inspection, size_t at) {
+    struct parser parser = parser_at(inspection, script_skip_back(inspection->text, at) - 1, 0);
+    struct value list = evaluate(&parser);
+    if (list.kind == VALUE_TEXT && list.text.len) {
+        reveal_value(inspection, &list, at);
+        return true;
+    }
+    if (list.kind != VALUE_LIST || list.count < 2 || list.needless ||
+        !inspection_spend(inspection, value_joined_size(&list, NO_SPAN)))
+        return false;
+    value_join(inspection->arena, &list, NO_SPAN);
+    return reveal_data(inspection, &list, at);
+}
+
+static void visit_literal(struct inspection *inspection, size_t at) {
+    if (opens_bracket(inspection, at)) {
+        settle(inspection, visit_list(inspection, at));
+        if (is_seen(inspection, at))
+            return;
+    }
+    struct parser parser = parser_at(inspection, at, 0);
+    struct script_lexer lexer = parser.lexer;
+    struct lexeme literal = parser.next;
+    struct value value = evaluate(&parser);
+    /* Whatever became of it, as in "...".split("|") or "...".length, the literal may be data. */
+    if (value.kind != VALUE_TEXT || !value.text.len)
+        value = value_of_literal(inspection->arena, &lexer, &literal);
+    reveal_value(inspection, &value, at);
+}
+
+/* A rising list is a table of characters, and spells nothing. */
+static bool rises(span bytes) {
+    size_t at = 1;
+    while (at < bytes.len && bytes.ptr[at - 1] <= bytes.ptr[at])
+        at++;
+    return at >= bytes.len;
+}
+
+static size_t list_start(span text, size_t at) {
+    while (at && (is_word_char(text.ptr[at - 1]) || text.ptr[at - 1] <= ' ' ||
+                  text.ptr[at - 1] == ',' || text.ptr[at - 1] == '-'))
+        at--;
+    while (at < text.len && text.ptr[at] <= ' ')
+        at++;
+    return at;
+}
+
+/* Gives the offset up to which other marks belong to the same list. */
+static size_t visit_numbers(struct inspection *inspection, size_t done, size_t at) {
+    span text = span_from(inspection->text, done);
+    struct value codes = {.start = done + list_start(text, at - done)};
+    if (codes.start >= inspection->text.len || is_seen(inspection, codes.start))
+        return at;
+    codes.source_size =
+        value_read_codes(inspection->arena, &codes, span_from(inspection->text, codes.start));
+    codes.end = codes.start + codes.source_size;
+    if (rises(codes.text) || span_at(inspection->text, codes.end) != ']')
+        return size_max(at, codes.end);
+    codes.needless = is_printable(codes.text) ? codes.needless : 0;
+    codes.decoded_size = codes.text.len;
+    value_add_step(&codes, STEP_CODES);
+    reveal_data(inspection, &codes, codes.start);
+    return size_max(at, codes.end);
+}
+
+static void visit_calls(struct inspection *inspection, const struct mark *marks, size_t count) {
+    for (size_t i = 0; i < count && *inspection->fuel; i++) {
+        if (marks[i].kind == MARK_NAME)
+            visit_name(inspection, marks[i].offset, false);
+        else if (marks[i].kind == MARK_LITERAL && opens_bracket(inspection, marks[i].offset))
+            visit_member(inspection, marks[i].offset);
+        else
+            continue;
+        settle(inspection, true);
+    }
+    for (size_t i = 0; i < count && *inspection->fuel; i++) {
+        if (marks[i].kind == MARK_NAME)
+            visit_name(inspection, marks[i].offset, true);
+        settle(inspection, true);
+    }
+}
+
+/* Backwards, so that the last "+=" to a variable accounts for all the earlier ones. */
+static void visit_extensions(struct inspection *inspection, const struct mark *marks, size_t count) {
+    while (count-- && *inspection->fuel) {
+        size_t at = marks[count].offset;
+        span name = marks[count].kind == MARK_LITERAL && !is_seen(inspection, at)
+                        ? variable_extended_at(inspection, at)
+                        : NO_SPAN;
+        if (!name.len)
+            continue;
+        struct value value = variable_value(inspection, name, at, 0);
+        settle(inspection, value.kind == VALUE_TEXT && reveal_data(inspection, &value, value.start));
+    }
+}
+
+static void visit_literals(struct inspection *inspection, const struct mark *marks, size_t count) {
+    size_t numbers_done = 0;
+    for (size_t i = 0; i < count && *inspection->fuel; i++) {
+        size_t at = marks[i].offset;
+        if (marks[i].kind == MARK_NUMBERS && at >= numbers_done)
+            numbers_done = visit_numbers(inspection, numbers_done, at);
+        else if (marks[i].kind == MARK_LITERAL && !is_seen(inspection, at))
+            visit_literal(inspection, at);
+        settle(inspection, true);
+    }
+}
+
+/* A javascript: URL whose code is a string shows that string as a page. */
+static void visit_result(struct inspection *inspection) {
+    struct parser parser = parser_at(inspection, 0, 0);
+    if (parser.next.kind != LEXEME_STRING)
+        return;
+    struct value page = evaluate(&parser);
+    reveal_markup(inspection, &page, 0);
+    settle(inspection, true);
+}
+
+static void visit_marks(struct inspection *inspection) {
+    const struct mark *marks = BUF_ITEMS(&inspection->skim.marks, struct mark);
+    size_t count = BUF_COUNT(&inspection->skim.marks, struct mark);
+    bool shows_result = !inspection->depth && span_eq(inspection->script->carrier, SPAN("url"));
+    if (!count && !shows_result)
+        return;
+    inspection->seen = ARENA_ARRAY(inspection->arena, uint64_t, inspection->text.len / 64 + 1);
+    if (!inspection->seen)
+        return;
+    inspection->definitions = inspection->variables = inspection->revealed =
+        table_on(inspection->arena);
+    inspection->used = inspection->written = buf_on(inspection->arena);
+    for (size_t i = 0; i < count; i++)
+        if (marks[i].kind != MARK_NUMBERS)
+            variable_note(inspection, marks[i].offset);
+    if (shows_result)
+        visit_result(inspection);
+    visit_calls(inspection, marks, count);
+    visit_extensions(inspection, marks, count);
+    visit_literals(inspection, marks, count);
+    reveal_written(inspection);
+}
+
+static bool inspect(struct inspection *inspection) {
+    const struct script *script = inspection->script;
+    inspection->text = script->text;
+    if (!script_skim(&inspection->skim, inspection->arena, script->text, script->language,
+                     inspection->vocabulary))
+        return false;
+    if (inspection->skim.lost)
+        report_gap(inspection->analysis->report, GAP_LIMIT, "depth",
+                   analysis_site(inspection->analysis, script->offset),
+                   "Braces nest too deeply inside a script's template to tell where it ends.");
+    visit_marks(inspection);
+    script_view(inspection);
+    return true;
+}
+
+void inspect_nested(struct inspection *outer, const struct value *code, size_t at) {
+    struct analysis after = inspection_after(outer, code);
+    struct script script = *outer->script;
+    script.text = code->text;
+    script.offset = inspection_offset(outer, at);
+    struct inspection inspection = {.analysis = &after,
+                                    .script = &script,
+                                    .vocabulary = outer->vocabulary,
+                                    .arena = outer->arena,
+                                    .depth = outer->depth + 1,
+                                    .fuel = outer->fuel};
+    inspect(&inspection);
+    outer->effects += inspection.effects;
+}
+
+void script_analyse(const struct analysis *analysis, const struct script *script) {
+    if (!analysis->facts || !span_trim(script->text).len)
+        return;
+    struct arena scratch = arena_on(analysis->arena->budget);
+    size_t fuel = size_add(size_mul(script->text.len, FUEL_PER_BYTE), LEAST_FUEL);
+    struct inspection inspection = {.analysis = analysis,
+                                    .script = script,
+                                    .vocabulary = vocabulary_of(analysis),
+                                    .arena = &scratch,
+                                    .fuel = &fuel};
+    if (inspection.vocabulary && inspect(&inspection))
+        script_outline(&inspection);
+    if (!fuel)
+        report_gap(analysis->report, GAP_LIMIT, "unwrapping", analysis_site(analysis, script->offset),
+                   "A script's literals take too much work to unwrap; the rest of them were not "
+                   "read.");
+    arena_free(&scratch);
+}

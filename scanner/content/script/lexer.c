@@ -1,0 +1,344 @@
+#include "scanner/content/script/lexer.h"
+
+#include "scanner/base/simd.h"
+
+/* How far back to look for the bracket that a ")" closes. */
+enum { MAX_CONDITION = 256 };
+
+size_t script_skip_back(span text, size_t at) {
+    while (at && text.ptr[at - 1] <= ' ')
+        at--;
+    return at;
+}
+
+span script_word_before(span text, size_t end) {
+    size_t start = end;
+    while (start && is_word_char(text.ptr[start - 1]))
+        start--;
+    return span_between(text, start, end);
+}
+
+static bool is_line_separator(int32_t c) {
+    return c == 0x2028 || c == 0x2029;
+}
+
+/* The length of the white space character beyond ASCII at `at`, or 0. */
+static size_t wide_space_length(span text, size_t at) {
+    size_t end = at;
+    int32_t c = utf8_next(text, &end);
+    bool space = c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200A) || is_line_separator(c) ||
+                 c == 0x202F || c == 0x205F || c == 0x3000 || c == 0xFEFF;
+    return space ? end - at : 0;
+}
+
+static size_t line_end(const struct script_lexer *lexer, size_t at) {
+    span text = lexer->text;
+    for (;; at++) {
+        size_t next = at = span_skip_to(text, at, '\n', '\r', 0xE2, 0xE2);
+        if (span_at(text, at) != 0xE2 ||
+            (!lexer->basic && is_line_separator(utf8_next(text, &next))))
+            return at;
+    }
+}
+
+static bool is_line_break(unsigned char c) {
+    return c == '\n' || c == '\r';
+}
+
+/* In VBScript a line end is a token, unless "_" continues the line. */
+static size_t skip_basic_space(span text, size_t at) {
+    bool continued = false;
+    for (; at < text.len; at++) {
+        unsigned char c = text.ptr[at];
+        if (c == '_' && span_at(text, at + 1) <= ' ')
+            continued = true;
+        else if (c > ' ' || (is_line_break(c) && !continued))
+            break;
+        else if (c == '\n' || (c == '\r' && span_at(text, at + 1) != '\n'))
+            continued = false;
+    }
+    return at;
+}
+
+static size_t skip_space(span text, size_t at) {
+    while (at < text.len) {
+        unsigned char c = text.ptr[at];
+        size_t length = c <= ' ' ? 1 : c < 0x80 ? 0 : wide_space_length(text, at);
+        if (!length)
+            break;
+        at += length;
+    }
+    return at;
+}
+
+static size_t code_before(const struct script_lexer *lexer, size_t at) {
+    while (at > lexer->comments_end && lexer->text.ptr[at - 1] <= ' ')
+        at--;
+    return at == lexer->comments_end ? lexer->comments_start : at;
+}
+
+static void take_comment(struct script_lexer *lexer, struct lexeme *lexeme, size_t end) {
+    lexer->comments_start = code_before(lexer, lexeme->start);
+    lexer->comments_end = end;
+    lexeme->kind = LEXEME_COMMENT;
+    lexeme->end = end;
+}
+
+static void take_name(const struct script_lexer *lexer, struct lexeme *lexeme) {
+    span text = lexer->text;
+    size_t at = lexeme->start;
+    while (at < text.len) {
+        unsigned char c = text.ptr[at];
+        if (is_word_char(c) || (c >= 0x80 && !wide_space_length(text, at))) {
+            at++;
+        } else if (c == '\\' && !lexer->basic && span_at(text, at + 1) == 'u') {
+            lexeme->escaped = true;
+            at += 2;
+            if (span_at(text, at) == '{')
+                at = size_add(at, span_find_byte(span_sub(text, at, 12), 0, '}') + 1);
+        } else {
+            break;
+        }
+    }
+    lexeme->kind = LEXEME_NAME;
+    lexeme->end = size_max(at, lexeme->end);
+}
+
+static void take_number(span text, struct lexeme *lexeme) {
+    while (is_word_char(span_at(text, lexeme->end)) || span_at(text, lexeme->end) == '.')
+        lexeme->end++;
+    lexeme->kind = LEXEME_NUMBER;
+}
+
+/* A string that is not closed ends with its line. */
+static void take_string(span text, struct lexeme *lexeme, unsigned char quote) {
+    size_t at = lexeme->start + 1;
+    while (span_at(text, at = span_skip_to(text, at, quote, '\\', '\n', '\r')) == '\\') {
+        lexeme->escaped = true;
+        at += span_starts(span_from(text, at + 1), SPAN("\r\n")) ? 3 : 2;
+    }
+    lexeme->kind = LEXEME_STRING;
+    lexeme->closer = span_at(text, at) == quote;
+    lexeme->end = at + lexeme->closer;
+}
+
+static void open_brace(struct script_lexer *lexer, bool substitution) {
+    lexer->lost |= lexer->braces >> 63;
+    lexer->braces = lexer->braces << 1 | substitution;
+}
+
+static void take_template_piece(struct script_lexer *lexer, struct lexeme *lexeme) {
+    span text = lexer->text;
+    size_t at = lexeme->start + 1;
+    while (!lexeme->closer && (at = span_skip_to(text, at, '`', '\\', '$', '$')) < text.len) {
+        unsigned char c = text.ptr[at];
+        lexeme->escaped |= c == '\\';
+        lexeme->closer = c == '`' ? 1 : c == '$' && span_at(text, at + 1) == '{' ? 2 : 0;
+        at += c == '\\' || lexeme->closer == 2 ? 2 : 1;
+    }
+    if (lexeme->closer == 2)
+        open_brace(lexer, true);
+    lexeme->kind = LEXEME_STRING;
+    lexeme->end = at;
+}
+
+/* Whether the ")" that ends at `end` closes the head of a statement, as in "if (a) /b/.test(c)". */
+static bool closes_condition(span text, size_t end) {
+    static const span heads[] = {SPAN_INIT("if"), SPAN_INIT("while"), SPAN_INIT("for"),
+                                 SPAN_INIT("with")};
+    span before = span_between(text, end - size_min(end, MAX_CONDITION), end);
+    size_t depth = 0;
+    for (size_t at = before.len; at--;) {
+        depth += before.ptr[at] == ')';
+        if (before.ptr[at] == '(' && --depth == 0)
+            return span_in(script_word_before(before, script_skip_back(before, at)), heads,
+                           COUNT_OF(heads));
+    }
+    return false;
+}
+
+static bool ends_in_keyword(span text, size_t end) {
+    static const span keywords[] = {
+        SPAN_INIT("return"), SPAN_INIT("typeof"),     SPAN_INIT("case"),  SPAN_INIT("in"),
+        SPAN_INIT("of"),     SPAN_INIT("instanceof"), SPAN_INIT("new"),   SPAN_INIT("delete"),
+        SPAN_INIT("void"),   SPAN_INIT("throw"),      SPAN_INIT("do"),    SPAN_INIT("else"),
+        SPAN_INIT("yield"),  SPAN_INIT("await"),      SPAN_INIT("default")};
+    span word = script_word_before(text, end);
+    if (word.len < end && text.ptr[end - word.len - 1] == '.')
+        return false;
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        if (span_eq(word, keywords[i]))
+            return true;
+    return false;
+}
+
+/* Whether an operand may follow the code that ends at `end`. */
+static bool expects_operand(span text, size_t end) {
+    unsigned char last = end ? text.ptr[end - 1] : ';';
+    if (is_word_char(last))
+        return ends_in_keyword(text, end);
+    if (last == ')')
+        return closes_condition(text, end);
+    if (last == '+' || last == '-')
+        return end < 2 || text.ptr[end - 2] != last;
+    return last < 0x80 && last != ']' && last != '"' && last != '\'' && last != '`' && last != '.';
+}
+
+/* The offset after the flags, or NO_OFFSET if the line ends first. */
+static size_t regex_end(struct script_lexer *lexer, size_t start) {
+    span text = lexer->text;
+    bool in_class = false;
+    size_t at = start + 1;
+    for (; at < text.len && !is_line_break(text.ptr[at]); at++) {
+        unsigned char c = text.ptr[at];
+        if (c == '\\') {
+            at++;
+        } else if (c == '[' || c == ']') {
+            in_class = c == '[';
+        } else if (c == '/' && !in_class) {
+            while (ascii_is_alpha(span_at(text, ++at))) {
+            }
+            return at;
+        }
+    }
+    lexer->no_regex_before = at;
+    return NO_OFFSET;
+}
+
+/* After "}" either reading is possible, but a statement has no use for a regular expression other
+ * than to call a method of it. */
+static void take_regex(struct script_lexer *lexer, struct lexeme *lexeme) {
+    size_t before = code_before(lexer, lexeme->start);
+    if (lexeme->start < lexer->no_regex_before || !expects_operand(lexer->text, before))
+        return;
+    size_t end = regex_end(lexer, lexeme->start);
+    if (end == NO_OFFSET)
+        return;
+    if (before && lexer->text.ptr[before - 1] == '}' && span_at(lexer->text, end) != '.') {
+        lexer->no_regex_before = end - 1;
+        return;
+    }
+    lexeme->kind = LEXEME_REGEX;
+    lexeme->end = end;
+}
+
+/* Internet Explorer and Windows Script Host run what stands in a comment that opens like this. */
+static bool is_conditional_code(span comment) {
+    return span_at(comment, 0) == '@' &&
+           (span_starts(comment, SPAN("@cc_on")) || span_starts(comment, SPAN("@if")));
+}
+
+static size_t block_comment_end(span text, size_t start) {
+    for (size_t at = start + 3; (at = span_find_byte(text, at, '/')) != NO_OFFSET; at++)
+        if (text.ptr[at - 1] == '*')
+            return at + 1;
+    return text.len;
+}
+
+static void take_slash(struct script_lexer *lexer, struct lexeme *lexeme) {
+    span text = lexer->text;
+    size_t start = lexeme->start;
+    unsigned char next = span_at(text, start + 1);
+    if (span_ends(span_sub(text, 0, start), SPAN("@*")))
+        return;
+    if (next != '/' && next != '*')
+        take_regex(lexer, lexeme);
+    else if (is_conditional_code(span_from(text, start + 2)))
+        take_comment(lexer, lexeme, start + 2);
+    else
+        take_comment(lexer, lexeme,
+                     next == '/' ? line_end(lexer, start) : block_comment_end(text, start));
+}
+
+/* "<!--" anywhere and "-->" at the start of a line (ECMAScript, annex B.1.1). */
+static bool opens_html_comment(span text, size_t at) {
+    if (span_starts(span_from(text, at), SPAN("<!--")))
+        return true;
+    if (!span_starts(span_from(text, at), SPAN("-->")))
+        return false;
+    while (at && ascii_is_wsp(text.ptr[at - 1]))
+        at--;
+    return !at || is_line_break(text.ptr[at - 1]);
+}
+
+static void take_javascript(struct script_lexer *lexer, struct lexeme *lexeme, unsigned char c) {
+    if (c == '"' || c == '\'') {
+        take_string(lexer->text, lexeme, c);
+    } else if (c == '/') {
+        take_slash(lexer, lexeme);
+    } else if (c == '`') {
+        take_template_piece(lexer, lexeme);
+    } else if (c == '{' && lexer->braces) {
+        open_brace(lexer, false);
+    } else if (c == '}') {
+        bool resumes = lexer->braces & 1;
+        lexer->braces >>= 1;
+        if (resumes)
+            take_template_piece(lexer, lexeme);
+    } else if (ascii_is_digit(c)) {
+        take_number(lexer->text, lexeme);
+    } else if (is_word_char(c) || c == '\\' || c >= 0x80) {
+        take_name(lexer, lexeme);
+    } else if ((c == '<' || c == '-') && opens_html_comment(lexer->text, lexeme->start)) {
+        take_comment(lexer, lexeme, line_end(lexer, lexeme->start));
+    }
+}
+
+/* A doubled quote stands for one. */
+static void take_basic_string(span text, struct lexeme *lexeme) {
+    size_t at = lexeme->start + 1;
+    while (span_starts(span_from(text, at = span_skip_to(text, at, '"', '\n', '\r', '\r')),
+                       SPAN("\"\""))) {
+        lexeme->escaped = true;
+        at += 2;
+    }
+    lexeme->kind = LEXEME_STRING;
+    lexeme->closer = span_at(text, at) == '"';
+    lexeme->end = at + lexeme->closer;
+}
+
+static void take_basic(struct script_lexer *lexer, struct lexeme *lexeme, unsigned char c) {
+    span text = lexer->text, rest = span_from(text, lexeme->start);
+    if (c == '"') {
+        take_basic_string(text, lexeme);
+    } else if (is_line_break(c)) {
+        lexeme->symbol = ':';
+    } else if (ascii_is_digit(c) ||
+               (span_istarts(rest, SPAN("&h")) && ascii_hex_value(span_at(rest, 2)) >= 0)) {
+        take_number(text, lexeme);
+    } else if (c == '\'' || (span_istarts(rest, SPAN("rem")) && span_at(rest, 3) <= ' ' &&
+                             span_at(text, lexeme->start - 1) != '.')) {
+        take_comment(lexer, lexeme, line_end(lexer, lexeme->start));
+    } else if (opens_html_comment(text, lexeme->start)) {
+        take_comment(lexer, lexeme, lexeme->start + (c == '<' ? strlen("<!--") : strlen("-->")));
+    } else if (is_word_char(c) || c >= 0x80) {
+        take_name(lexer, lexeme);
+    }
+}
+
+struct lexeme script_lex_any(struct script_lexer *lexer) {
+    span text = lexer->text;
+    size_t at = lexer->basic ? skip_basic_space(text, lexer->at) : skip_space(text, lexer->at);
+    if (at >= text.len) {
+        lexer->at = text.len;
+        return (struct lexeme){.start = text.len, .end = text.len};
+    }
+    unsigned char c = text.ptr[at];
+    struct lexeme lexeme = {.start = at, .end = at + 1, .kind = LEXEME_SYMBOL, .symbol = c};
+    if (lexer->basic)
+        take_basic(lexer, &lexeme, c);
+    else
+        take_javascript(lexer, &lexeme, c);
+    if (lexeme.kind != LEXEME_SYMBOL)
+        lexeme.symbol = 0;
+    lexer->at = lexeme.end;
+    return lexeme;
+}
+
+struct lexeme script_lex(struct script_lexer *lexer) {
+    struct lexeme lexeme;
+    do
+        lexeme = script_lex_any(lexer);
+    while (lexeme.kind == LEXEME_COMMENT);
+    return lexeme;
+}

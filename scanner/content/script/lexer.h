@@ -1,0 +1,64 @@
+/* Tokens of JavaScript and VBScript. A lexer can start at any offset that lies in code, and can be
+ * copied to look ahead. Whether a slash divides or opens a regular expression is decided from the
+ * text before it, without parsing. */
+#ifndef MHTSCAN_CONTENT_SCRIPT_LEXER_H
+#define MHTSCAN_CONTENT_SCRIPT_LEXER_H
+
+#include "scanner/content/script.h"
+
+enum lexeme_kind {
+    LEXEME_END,
+    LEXEME_NAME,
+    LEXEME_NUMBER,
+    LEXEME_STRING, /* also each piece of a template */
+    LEXEME_REGEX,
+    LEXEME_COMMENT,
+    LEXEME_SYMBOL, /* one byte; in VBScript, a line end gives ":" */
+};
+
+struct lexeme {
+    size_t start, end;
+    enum lexeme_kind kind;
+    unsigned char symbol;
+    unsigned char closer; /* the length of a string's closing mark: 0, 1, or 2 for "${" */
+    bool escaped;         /* a string or name that has escapes */
+};
+
+struct script_lexer {
+    span text;
+    size_t at;
+    bool basic; /* VBScript */
+    bool lost;  /* braces nest too deeply inside a template to find its end */
+    /* The open braces since the outermost template: a set bit for "${", the newest lowest. */
+    uint64_t braces;
+    size_t comments_start, comments_end; /* the latest run of comments */
+    size_t no_regex_before;              /* the end of a line on which one found no end */
+};
+
+static inline struct script_lexer script_lexer_at(span text, enum script_language language,
+                                                  size_t at) {
+    return (struct script_lexer){.text = text, .at = at, .basic = language == SCRIPT_VBSCRIPT};
+}
+
+static inline bool is_word_char(unsigned c) {
+    return ascii_is_alnum(c) || c == '_' || c == '$';
+}
+
+static inline span lexeme_text(span text, const struct lexeme *lexeme) {
+    return span_between(text, lexeme->start, lexeme->end);
+}
+
+/* A string without its quotes. */
+static inline span lexeme_body(span text, const struct lexeme *lexeme) {
+    return span_between(text, lexeme->start + 1, lexeme->end - lexeme->closer);
+}
+
+struct lexeme script_lex_any(struct script_lexer *lexer);
+/* Skips comments. */
+struct lexeme script_lex(struct script_lexer *lexer);
+/* The offset just after the last byte before `at` that is no white space. */
+size_t script_skip_back(span text, size_t at);
+/* The word that ends at `end`, or an empty span. */
+span script_word_before(span text, size_t end);
+
+#endif

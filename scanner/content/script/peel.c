@@ -1,0 +1,101 @@
+#include "scanner/content/script/peel.h"
+
+#include "scanner/base/codec.h"
+#include "scanner/content/sniff.h"
+
+enum { SHORTEST = 32, SAMPLE = 256, LONGEST_DATA_HEADER = 160 };
+
+enum encoding { ENCODING_NONE, ENCODING_BASE64, ENCODING_HEX, ENCODING_PERCENT, ENCODING_CODES };
+
+bool is_printable(span text) {
+    text = span_sub(text, 0, SAMPLE);
+    size_t others = 0;
+    for (size_t at = 0; at < text.len; at++)
+        others += (text.ptr[at] < ' ' && !ascii_is_space(text.ptr[at])) || text.ptr[at] > '~';
+    return text.len && others <= text.len / 16;
+}
+
+static bool is_base64_byte(unsigned char c) {
+    return ascii_is_alnum(c) || c == '+' || c == '/' || c == '=' || c == '-' || c == '_' ||
+           c == '\r' || c == '\n';
+}
+
+static bool is_hex_byte(unsigned char c) {
+    return ascii_hex_value(c) >= 0 || ascii_is_space(c);
+}
+
+static bool is_code_byte(unsigned char c) {
+    return ascii_is_digit(c) || c == ',' || c == ' ';
+}
+
+static inline bool is_all(span text, bool (*test)(unsigned char)) {
+    size_t at = 0;
+    while (at < text.len && test(text.ptr[at]))
+        at++;
+    return at == text.len;
+}
+
+/* Ordinary percent-encoding leaves letters and digits alone, and does not open with a tag. */
+static bool hides_by_percent(span sample) {
+    size_t needless = 0;
+    for (size_t at = 0; (at = span_find_byte(sample, at, '%')) != NO_OFFSET; at++) {
+        size_t digits = span_starts(span_from(sample, at), SPAN("%u00")) ? at + 4 : at + 1;
+        needless += ascii_is_alnum((unsigned)hex_pair_value(sample, digits));
+    }
+    return needless >= 8 || span_istarts(sample, SPAN("%3c"));
+}
+
+static enum encoding encoding_of(span text) {
+    span sample = span_sub(text, 0, SAMPLE);
+    if (is_all(sample, is_hex_byte))
+        return ENCODING_HEX;
+    if (is_all(sample, is_base64_byte))
+        return ENCODING_BASE64;
+    if (is_all(sample, is_code_byte))
+        return ENCODING_CODES;
+    return hides_by_percent(sample) ? ENCODING_PERCENT : ENCODING_NONE;
+}
+
+static void decode(struct arena *arena, struct value *value, enum encoding encoding) {
+    if (encoding == ENCODING_BASE64) {
+        value_decode_base64(arena, value);
+    } else if (encoding == ENCODING_HEX) {
+        value_decode_hex(arena, value);
+    } else if (encoding == ENCODING_PERCENT) {
+        value_decode_percent(arena, value);
+    } else {
+        value_read_codes(arena, value, value->text);
+        value_add_step(value, STEP_CODES);
+    }
+}
+
+static bool makes_sense(span bytes) {
+    enum content_class class = sniff_bytes(bytes).class;
+    return (class != CLASS_UNKNOWN && class != CLASS_TEXT) || is_printable(bytes);
+}
+
+/* The content of a base64 data: URL, or the text itself. */
+static span without_data_header(span text) {
+    if (!span_istarts(text, SPAN("data:")))
+        return text;
+    size_t marker = span_ifind(span_sub(text, 0, LONGEST_DATA_HEADER), 0, SPAN("base64,"));
+    return marker == NO_OFFSET ? text : span_from(text, marker + strlen("base64,"));
+}
+
+bool peel(struct inspection *inspection, struct value *value) {
+    struct value forward = *value;
+    forward.text = without_data_header(value->text);
+    enum encoding encoding = forward.text.len < SHORTEST ? ENCODING_NONE : encoding_of(forward.text);
+    if (encoding == ENCODING_NONE || !inspection_spend(inspection, forward.text.len))
+        return false;
+    struct value backward = forward;
+    decode(inspection->arena, &forward, encoding);
+    *value = forward;
+    if (encoding <= ENCODING_HEX && !makes_sense(forward.text)) {
+        value_reverse(inspection->arena, &backward);
+        decode(inspection->arena, &backward, encoding);
+        if (makes_sense(backward.text))
+            *value = backward;
+    }
+    return true;
+}

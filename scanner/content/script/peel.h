@@ -1,0 +1,12 @@
+/* Takes layers of encoding off a text whose decoder is not in sight, by what the text looks like. */
+#ifndef MHTSCAN_CONTENT_SCRIPT_PEEL_H
+#define MHTSCAN_CONTENT_SCRIPT_PEEL_H
+
+#include "scanner/content/script/inspection.h"
+
+/* Takes off one layer. False, with the value as it was, if the text looks like no encoding. */
+bool peel(struct inspection *inspection, struct value *value);
+/* Whether its start is nearly all printable ASCII. */
+bool is_printable(span text);
+
+#endif

@@ -1,0 +1,313 @@
+#include "scanner/content/script/reveal.h"
+
+#include "scanner/base/simd.h"
+#include "scanner/content/script/peel.h"
+#include "scanner/content/sniff.h"
+#include "scanner/content/url.h"
+#include "scanner/content/url/host.h"
+#include "scanner/content/url/split.h"
+
+enum {
+    MANY_NEEDLESS = 8,
+    SHORTEST_CHILD = 16,
+    /* Below this, bytes that show nothing are a key or a digest. */
+    SHORTEST_UNKNOWN = 128,
+    LONGEST_WORDY = 16384, /* more than this is a child, or data */
+    MAX_NESTING = 4,
+    MAX_PEELS = 16,
+};
+
+/* Whether the text differs from what the script shows by more than ordinary quoting. */
+static bool is_hidden(const struct value *value) {
+    return value->needless >= MANY_NEEDLESS || value_has_step(value, STEP_BASE64) ||
+           value_has_step(value, STEP_HEX) || value_has_step(value, STEP_UNPACK) ||
+           (value->steps && value_is_decoded(value));
+}
+
+static size_t end_of_use(const struct value *value, size_t at) {
+    return value->end > at ? value->end : at + 1;
+}
+
+/* Whether the value hides the word: it stands in none of the literals as they are written. */
+static bool hides_word(struct inspection *inspection, const struct value *value, span word) {
+    span source = span_between(inspection->text, value->start, value->end);
+    return inspection_spend(inspection, source.len / 8) && span_ifind(source, 0, word) == NO_OFFSET;
+}
+
+static span sensitive_word_at(const struct vocabulary *vocabulary, span text, size_t at) {
+    span rest = span_from(text, at);
+    if (!filter_passes(&vocabulary->word_filter, span_le32(rest, 0)))
+        return NO_SPAN;
+    for (size_t i = 0; i < vocabulary->word_count; i++) {
+        span word = vocabulary->words[i];
+        if (span_istarts(rest, word) && word.len &&
+            !(is_word_char(word.ptr[word.len - 1]) && is_word_char(span_at(rest, word.len))))
+            return word;
+    }
+    return NO_SPAN;
+}
+
+void reveal_keywords(struct inspection *inspection, const struct value *value, size_t at) {
+    span text = value->text;
+    if (!value->steps || text.len > LONGEST_WORDY || !inspection_spend(inspection, text.len))
+        return;
+    span previous = NO_SPAN;
+    for (size_t start = 0; start < text.len; start++) {
+        if (!is_word_char(text.ptr[start]))
+            continue;
+        span word = sensitive_word_at(inspection->vocabulary, text, start);
+        if (word.len && word.ptr != previous.ptr && hides_word(inspection, value, word)) {
+            struct analysis after = inspection_after(inspection, value);
+            struct fact_script_keyword fact = {
+                inspection_fact(inspection, FACT_SCRIPT_KEYWORD, at, end_of_use(value, at)),
+                .word = word, .steps = after.document.steps, .value = text};
+            analysis_emit(&after, &fact.fact);
+        }
+        previous = word.len ? word : previous;
+        while (is_word_char(span_at(text, start + 1)))
+            start++;
+    }
+}
+
+/* The URL as far as it is certain, which must take in the whole host. */
+static span certain_url(const struct value *value) {
+    if (!value->partial)
+        return value->text;
+    span url = span_sub(value->text, 0, value->certain);
+    struct url_parts parts = url_split(span_trim(url));
+    return parts.rest.len ? url : NO_SPAN;
+}
+
+void reveal_url(struct inspection *inspection, const struct value *value, size_t at, span use,
+                enum indicator_role role) {
+    span url = certain_url(value);
+    if (!url.len || value->kind != VALUE_TEXT || !inspection_spend(inspection, url.len))
+        return;
+    struct analysis after = inspection_after(inspection, value);
+    url_analyse(&after, &(struct url_use){.text = url,
+                                          .offset = inspection_offset(inspection, at),
+                                          .role = role,
+                                          .element = SPAN("script"),
+                                          .attribute = use,
+                                          .in_svg = inspection->script->in_svg});
+}
+
+static bool has_listed_scheme(const struct analysis *analysis, span url) {
+    size_t count = 0;
+    const span *prefixes = analysis->host->list(analysis, SPAN("script-url-prefixes"), &count);
+    for (size_t i = 0; i < count; i++)
+        if (url.len > prefixes[i].len && span_istarts(url, prefixes[i]))
+            return true;
+    return false;
+}
+
+/* Scripts are full of strings such as "click:after" and "\\d+", so a literal counts as a URL only
+ * with a host that has a dot, or with a scheme from the list. */
+static bool looks_like_url(const struct analysis *analysis, span text) {
+    struct url_parts parts = url_split(text);
+    if (!parts.host.len)
+        return parts.scheme.len && span_find_byte(parts.rest, 0, '/') != NO_OFFSET &&
+               has_listed_scheme(analysis, text);
+    if (url_scheme_is_web(parts.scheme) && span_skip_to(text, 0, ' ', '\n', '<', '"') < text.len)
+        return false;
+    const struct host *host = host_read(analysis, parts.host);
+    if (host->kind == HOST_NONE || host->kind == HOST_SINGLE_LABEL)
+        return has_listed_scheme(analysis, text);
+    return parts.scheme.len || host->listed ||
+           (parts.unc && span_at(parts.rest, 0) == '\\' && !host->disguised_ip);
+}
+
+static bool reveal_literal_url(struct inspection *inspection, const struct value *value, size_t at) {
+    if (!looks_like_url(inspection->analysis, certain_url(value)))
+        return false;
+    reveal_url(inspection, value, at, SPAN("literal"), ROLE_SCRIPT);
+    return true;
+}
+
+/* Whether these bytes are met for the first time in this script. */
+static bool is_new(struct inspection *inspection, span bytes) {
+    struct table_entry *entry =
+        inspection_spend(inspection, bytes.len) ? table_put(&inspection->revealed, bytes) : NULL;
+    if (!entry || entry->value)
+        return false;
+    entry->value = inspection;
+    return true;
+}
+
+static void pass_on(struct inspection *inspection, const struct value *value, size_t at,
+                    span declared_type) {
+    analysis_child(inspection->analysis,
+                   &(struct child){.origin = "script-literal",
+                                   .bytes = value->text,
+                                   .offset = inspection_offset(inspection, at),
+                                   .declared_type = declared_type,
+                                   .steps = value_steps(inspection->arena, value)});
+}
+
+static span kind_of(enum content_class class, bool printable) {
+    switch (class) {
+    case CLASS_HTML:
+    case CLASS_XML:
+    case CLASS_MIME:
+        return SPAN("document");
+    case CLASS_JAVASCRIPT:
+    case CLASS_VBSCRIPT:
+        return SPAN("script");
+    case CLASS_CONTAINER:
+        return SPAN("archive");
+    case CLASS_EXECUTABLE:
+        return SPAN("executable");
+    case CLASS_IMAGE:
+    case CLASS_OPAQUE:
+        return SPAN("media");
+    default:
+        return printable ? SPAN("text") : SPAN("unknown");
+    }
+}
+
+static void emit_data(struct inspection *inspection, const struct value *value, size_t at,
+                      struct content_type type) {
+    struct analysis after = inspection_after(inspection, value);
+    bool printable = is_printable(value->text);
+    struct fact_script_data fact = {
+        inspection_fact(inspection, FACT_SCRIPT_DATA, at, end_of_use(value, at)),
+        .steps = after.document.steps,
+        .size = value->text.len,
+        .type = type.name,
+        .kind = kind_of(type.class, printable),
+        .source_percent = size_min(size_mul(value->source_size, 100) / inspection->text.len, 100),
+        .needless_codes = value->needless,
+        .printable = printable};
+    analysis_emit(&after, &fact.fact);
+}
+
+static bool is_plain(enum content_class class) {
+    return class == CLASS_TEXT || class == CLASS_UNKNOWN || class == CLASS_EMPTY;
+}
+
+/* Peels until the bytes show a type. The type is unknown if nothing was hidden. */
+static struct content_type uncover(struct inspection *inspection, struct value *value) {
+    struct content_type type = {.class = CLASS_UNKNOWN};
+    if (is_hidden(value) || value_has_step(value, STEP_ESCAPES))
+        type = sniff_bytes(value->text);
+    for (size_t peels = 0; is_plain(type.class) && peel(inspection, value); peels++) {
+        type = sniff_bytes(value->text);
+        if (peels == MAX_PEELS)
+            *inspection->fuel = 0;
+    }
+    return type;
+}
+
+bool reveal_data(struct inspection *inspection, const struct value *given, size_t at) {
+    struct value value = *given;
+    if (value.text.len < SHORTEST_CHILD)
+        return false;
+    struct content_type type = uncover(inspection, &value);
+    bool file = type.class == CLASS_CONTAINER || type.class == CLASS_EXECUTABLE;
+    bool peeled = value.text.ptr != given->text.ptr;
+    if (!file && !peeled && !is_hidden(&value))
+        return false;
+    bool readable = !is_plain(type.class) || is_printable(value.text);
+    if (!readable && value.text.len < SHORTEST_UNKNOWN)
+        return false;
+    bool passes = readable && type.class != CLASS_IMAGE && value.text.len >= SHORTEST_CHILD;
+    if (passes && !is_new(inspection, value.text))
+        return true;
+    emit_data(inspection, &value, at, type);
+    if (passes && !(peeled && reveal_literal_url(inspection, &value, at)))
+        pass_on(inspection, &value, at, NO_SPAN);
+    return passes;
+}
+
+void reveal_value(struct inspection *inspection, const struct value *value, size_t at) {
+    if (value->kind == VALUE_LIST || value->kind == VALUE_NUMBER)
+        return;
+    reveal_keywords(inspection, value, at);
+    if (!reveal_literal_url(inspection, value, at))
+        reveal_data(inspection, value, at);
+    else if (value->needless >= MANY_NEEDLESS)
+        emit_data(inspection, value, at, sniff_bytes(value->text));
+}
+
+static void pass_on_as(struct inspection *inspection, const struct value *value, size_t at,
+                       span type) {
+    if (!is_new(inspection, value->text))
+        return;
+    emit_data(inspection, value, at, sniff_declared(type));
+    pass_on(inspection, value, at, type);
+}
+
+void reveal_code(struct inspection *inspection, const struct value *value, size_t at) {
+    if (value->kind != VALUE_TEXT || !value->text.len)
+        return;
+    if (is_hidden(value) || inspection->depth >= MAX_NESTING) {
+        pass_on_as(inspection, value, at,
+                   inspection->script->language == SCRIPT_VBSCRIPT ? SPAN("text/vbscript")
+                                                                   : SPAN("text/javascript"));
+    } else if (is_new(inspection, value->text)) {
+        reveal_keywords(inspection, value, at);
+        inspect_nested(inspection, value, at);
+    }
+}
+
+static bool has_handler(span tag) {
+    for (size_t at = 0; (at = span_find_byte(tag, at, '=')) != NO_OFFSET; at++) {
+        span name = script_word_before(tag, script_skip_back(tag, at));
+        if (span_istarts(name, SPAN("on")))
+            return true;
+    }
+    return false;
+}
+
+/* Whether it has a tag, a handler or a share, which can run or load something. */
+static bool has_active_markup(span text) {
+    static const span elements[] = {SPAN_INIT("script"), SPAN_INIT("iframe"), SPAN_INIT("frame"),
+                                    SPAN_INIT("object"), SPAN_INIT("embed"),  SPAN_INIT("applet"),
+                                    SPAN_INIT("form"),   SPAN_INIT("meta"),   SPAN_INIT("hta"),
+                                    SPAN_INIT("xml"),    SPAN_INIT("base")};
+    for (size_t at = 0; (at = span_find_byte(text, at, '<')) != NO_OFFSET;) {
+        size_t name_end = ++at;
+        while (ascii_is_alpha(span_at(text, name_end)))
+            name_end++;
+        span tag = span_between(text, at, span_find_byte(text, at, '<'));
+        if (span_in(span_between(text, at, name_end), elements, COUNT_OF(elements)) ||
+            (name_end > at && (has_handler(tag) || span_find(tag, 0, SPAN("\\\\")) != NO_OFFSET ||
+                               span_find(tag, 0, SPAN("file:")) != NO_OFFSET)))
+            return true;
+    }
+    return false;
+}
+
+/* Plain markup is often written a line at a time, so it is collected. Markup with a hole in its
+ * first tags would be misread, and is left out. */
+void reveal_markup(struct inspection *inspection, const struct value *value, size_t at) {
+    if (value->kind != VALUE_TEXT)
+        return;
+    if (is_hidden(value) && span_find_byte(value->text, 0, '<') != NO_OFFSET) {
+        inspection->writes_active_markup |= has_active_markup(value->text);
+        pass_on_as(inspection, value, at, SPAN("text/html"));
+        return;
+    }
+    reveal_value(inspection, value, at);
+    span text = value->text;
+    if (value->partial)
+        text = span_sub(text, 0, span_rfind_byte(span_sub(text, 0, value->certain), '>') + 1);
+    if (!inspection->written.len)
+        inspection->written_offset = at;
+    if (inspection_spend(inspection, text.len))
+        buf_add(&inspection->written, text);
+}
+
+void reveal_written(struct inspection *inspection) {
+    span markup = buf_span(&inspection->written);
+    if (!has_active_markup(markup))
+        return;
+    inspection->writes_active_markup = true;
+        analysis_child(inspection->analysis,
+                       &(struct child){.origin = "script-markup",
+                                       .bytes = markup,
+                                       .offset =
+                                           inspection_offset(inspection, inspection->written_offset),
+                                       .declared_type = SPAN("text/html"),
+                                       .steps = SPAN("write")});
+}
