@@ -196,7 +196,8 @@ static void write_part(struct json_stream *json, const struct view *view, const 
     if (view->report->mode == MODE_SCAN && !part->composite)
         json_flag(json, KEY("analysed"), part->analysed);
     write_referrers(json, view, part);
-    if (view->file_names && !part->composite)
+    /* The pipeline shows its observer the same parts that it hashes. */
+    if (view->file_names && !part->composite && part->digests.has_sha256)
         write_file_name(json, part);
     json_close_object(json);
 }
@@ -271,7 +272,7 @@ static void write_finding(struct json_stream *json, const struct finding *findin
     json_number(json, KEY("line"), finding->line);
     json_number(json, KEY("column"), finding->column);
     json_string(json, KEY("reading"),
-                reading_name(finding->part ? finding->part->reading : READING_RFC));
+                reading_name(finding->reading));
     json_number(json, KEY("count"), finding->count);
     json_text(json, KEY("message"), finding->message);
     json_text(json, KEY("evidence"), finding->evidence.ptr ? finding->evidence : SPAN(""));

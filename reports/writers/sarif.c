@@ -30,7 +30,7 @@ static void write_message(struct json_stream *json, span key, span text) {
     struct buf plain = buf_on(json_arena(json));
     for (size_t at = 0; at < text.len; at++) {
         unsigned char c = text.ptr[at];
-        if (c == '[' || c == ']')
+        if (c == '[' || c == ']' || c == '\\')
             buf_add_byte(&plain, '\\');
         if (c == '{' || c == '}')
             buf_add_byte(&plain, c);
@@ -42,12 +42,9 @@ static void write_message(struct json_stream *json, span key, span text) {
     buf_free(&plain);
 }
 
-static void write_plain(struct json_stream *json, span key, span text) {
-    if (!text.len)
-        return;
-    json_open_object(json, key);
-    json_text(json, KEY("text"), span_trim(text));
-    json_close_object(json);
+static void write_optional_message(struct json_stream *json, span key, span text) {
+    if (text.len)
+        write_message(json, key, span_trim(text));
 }
 
 static void write_physical_location(struct json_stream *json, const struct result *result,
@@ -133,7 +130,7 @@ static void write_related(struct json_stream *json, const void *subject) {
     json_open_object(json, NO_KEY);
     write_physical_location(json, result, deviation->related_offset, deviation->related_line, 0);
     write_logical_location(json, deviation->related_part);
-    write_plain(json, KEY("message"), SPAN("It clashes with this."));
+    write_message(json, KEY("message"), SPAN("It clashes with this."));
     json_close_object(json);
     json_close_array(json);
 }
@@ -221,9 +218,9 @@ static void open_rule(struct json_stream *json, const struct rule_description *r
                       const char *level, const char *tag) {
     json_open_object(json, NO_KEY);
     json_text(json, KEY("id"), rule->id);
-    write_plain(json, KEY("shortDescription"), rule->summary);
-    write_plain(json, KEY("fullDescription"), rule->description);
-    write_plain(json, KEY("help"), rule->advice);
+    write_optional_message(json, KEY("shortDescription"), rule->summary);
+    write_optional_message(json, KEY("fullDescription"), rule->description);
+    write_optional_message(json, KEY("help"), rule->advice);
     json_open_object(json, KEY("defaultConfiguration"));
     json_string(json, KEY("level"), level);
     json_close_object(json);

@@ -104,8 +104,8 @@ void add_finding_place(struct buf *out, const struct finding *finding) {
         add_string(out, ", ");
         add_count(out, finding->count, "time");
     }
-    if (finding->part && finding->part->reading != READING_RFC)
-        buf_printf(out, ", %s reading", reading_name(finding->part->reading));
+    if (finding->reading != READING_RFC)
+        buf_printf(out, ", %s reading", reading_name(finding->reading));
     if (finding->view.len) {
         add_string(out, ", read as ");
         add_visible(out, finding->view, NAME_MAX_SHOWN);
