@@ -1,5 +1,6 @@
 #include "scanner/content/container/mapi.h"
 
+#include "scanner/base/charset.h"
 #include "scanner/content/url.h"
 
 enum mapi_field mapi_field(unsigned property_id) {
@@ -40,11 +41,14 @@ span mapi_attachment_name(struct arena *arena, const struct mapi_object *attachm
 
 static void pass_body(struct unpacker *unpacker, struct mapi_value body, span type,
                       unsigned code_page, span steps) {
-    size_t unit = body.wide ? 2 : 1;
-    while (span_ends(body.bytes, span_of("\0\0", unit)))
-        body.bytes.len -= unit;
-    if (body.wide)
-        code_page = CODE_PAGE_UTF16;
+    struct buf text = buf_on(unpacker->analysis->arena);
+    if (body.wide) {
+        charset_decode(&text, code_page_charset(CODE_PAGE_UTF16), body.bytes);
+        body.bytes = buf_span(&text);
+        code_page = CODE_PAGE_UTF8;
+    }
+    while (span_ends(body.bytes, SPAN("\0")))
+        body.bytes.len--;
     if (body.bytes.len)
         unpack_child(
             unpacker,
@@ -54,6 +58,7 @@ static void pass_body(struct unpacker *unpacker, struct mapi_value body, span ty
                            .declared_type = type,
                            .charset = code_page ? span_cstr(code_page_charset(code_page)) : NO_SPAN,
                            .steps = steps});
+ buf_free(&text);
 }
 
 static void pass_rtf(struct unpacker *unpacker, struct mapi_value body) {
