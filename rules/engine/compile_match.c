@@ -25,6 +25,9 @@ enum operation {
     OP_LENGTH,
 };
 
+/* More are looked for in one pass. */
+enum { FEW_TEXTS = 6 };
+
 /* What a node of the YAML is about. */
 struct target {
     enum fact_kind kind;
@@ -176,7 +179,10 @@ static const struct condition *compile_texts(struct compiler *compiler, struct t
         return NULL;
     if (test != TEST_EQUALS && text_set_find(set, SPAN("")) != NO_OFFSET)
         tree_error(compiler->file, node->line, "empty text cannot be searched for");
-    return leaf(compiler, (struct condition){.test = test, .field = target.field, .set = set});
+    struct condition model = {.test = test, .field = target.field, .set = set};
+    if (test == TEST_CONTAINS && set->count > FEW_TEXTS)
+        model.search = literal_search_build(compiler->arena, set->items, set->count);
+    return leaf(compiler, model);
 }
 
 static const struct condition *compile_regex(struct compiler *compiler, struct target target,
@@ -186,7 +192,9 @@ static const struct condition *compile_regex(struct compiler *compiler, struct t
         return NULL;
     if (!compiler->trusted)
         pattern_check(compiler->file, node->line, source);
-    struct pattern pattern = {.source = source, .index = compiler->rules->pattern_count++};
+    struct pattern pattern = {.source = source,
+                              .literals = pattern_literals(compiler->arena, source),
+                              .index = compiler->rules->pattern_count++};
     return leaf(compiler,
                 (struct condition){.test = TEST_REGEX, .field = target.field, .pattern = pattern});
 }

@@ -33,10 +33,15 @@ static bool has_word(const struct text_set *set, span text) {
     return false;
 }
 
-static bool contains_any(const struct text_set *set, span text) {
-    for (size_t i = 0; i < set->count; i++)
-        if (span_ifind(text, 0, set->items[i]) != NO_OFFSET)
-            return true;
+static bool search_texts(const struct condition *leaf, span text, literal_visitor *visit,
+                         void *context) {
+    if (leaf->search)
+        return literal_search_run(leaf->search, text, visit, context);
+    return literal_search_each(leaf->set->items, leaf->set->count, text, visit, context);
+}
+
+static bool stop_at_once(void *context, size_t item, size_t offset) {
+    (void)context, (void)item, (void)offset;
     return false;
 }
 
@@ -61,7 +66,7 @@ static bool text_passes(const struct condition *leaf, struct evaluation *evaluat
     case TEST_WORD:
         return has_word(leaf->set, text);
     case TEST_CONTAINS:
-        return contains_any(leaf->set, text);
+        return !search_texts(leaf, text, stop_at_once, NULL);
     default:
         return find_pattern(leaf, text, 0, evaluation).ptr != NULL;
     }
@@ -105,19 +110,28 @@ const struct condition *condition_locator(const struct condition *condition,
     return NULL;
 }
 
-static span locate_texts(const struct text_set *set, span text, size_t *count) {
-    span first = NO_SPAN;
-    for (size_t i = 0; i < set->count; i++) {
-        span item = set->items[i];
-        if (text_set_find(set, item) != i)
-            continue;
-        size_t at = span_ifind(text, 0, item);
-        if (at != NO_OFFSET && (!first.ptr || at < span_offset(text, first)))
-            first = span_sub(text, at, item.len);
-        for (; count && at != NO_OFFSET; at = span_ifind(text, at + item.len, item))
-            ++*count;
+struct occurrences {
+    const struct text_set *set;
+    size_t count, first_offset, first_len;
+};
+
+static bool note_occurrence(void *context, size_t item, size_t offset) {
+    struct occurrences *found = context;
+    span text = found->set->items[item];
+    found->count += text_set_find(found->set, text) == item; /* a list may repeat an item */
+    if (offset < found->first_offset) {
+        found->first_offset = offset;
+        found->first_len = text.len;
     }
-    return first;
+    return true;
+}
+
+static span locate_texts(const struct condition *leaf, span text, size_t *count) {
+    struct occurrences found = {.set = leaf->set, .first_offset = NO_OFFSET};
+    search_texts(leaf, text, note_occurrence, &found);
+    if (count)
+        *count = found.count;
+    return found.count ? span_sub(text, found.first_offset, found.first_len) : NO_SPAN;
 }
 
 span condition_locate(const struct condition *locator, struct evaluation *evaluation,
@@ -126,7 +140,7 @@ span condition_locate(const struct condition *locator, struct evaluation *evalua
     if (count)
         *count = 0;
     if (locator->test == TEST_CONTAINS)
-        return locate_texts(locator->set, text, count);
+        return locate_texts(locator, text, count);
     span first = find_pattern(locator, text, 0, evaluation);
     span match = first;
     /* An empty match would be found again at every byte. */

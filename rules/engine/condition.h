@@ -3,6 +3,7 @@
 #define MHTSCAN_RULES_CONDITION_H
 
 #include "rules/engine/field.h"
+#include "rules/engine/literal_search.h"
 #include "rules/engine/pattern.h"
 #include "rules/engine/text_set.h"
 
@@ -36,7 +37,10 @@ struct condition {
         struct {
             uint64_t least, most;
         };
-        const struct text_set *set;
+        struct {
+            const struct text_set *set;
+            const struct literal_search *search; /* for TEST_CONTAINS with many texts */
+        };
         const struct field *other;
         struct pattern pattern;
     };

@@ -139,7 +139,7 @@ static void take_fact(struct fact_sink *sink, const struct document *document,
         return;
     struct evaluation *evaluation = &judge->evaluation;
     evaluation->seen = (struct observation){fact, document, document->part, judge->report};
-    index_select(rules->indexes[fact->kind], &evaluation->seen, &judge->candidates);
+    index_select(rules->indexes[fact->kind], evaluation, &judge->candidates);
 
     uint32_t *matched = judge->candidates.triggers;
     size_t count = 0;
@@ -173,7 +173,7 @@ struct judge *judge_new(const struct ruleset *rules) {
     struct arena *arena = &judge->arena;
     size_t triggers = ruleset_trigger_count(rules);
     judge->candidates.triggers = ARENA_ARRAY(arena, uint32_t, triggers);
-    judge->candidates.last_round = ARENA_ARRAY(arena, uint64_t, triggers);
+    judge->candidates.standings = ARENA_ARRAY(arena, struct standing, triggers);
     judge->dockets = ARENA_ARRAY(arena, struct docket, rules->rule_count);
     judge->suspected = ARENA_ARRAY(arena, const struct rule *, rules->rule_count);
     judge->censuses = ARENA_ARRAY(arena, struct census, rules->requirement_count);

@@ -5,8 +5,16 @@
 
 #include "rules/engine/yaml_tree.h"
 
+/* Every match holds one of these texts, letter case aside. There may be none. */
+struct pattern_literals {
+    const span *texts;
+    size_t count;
+    size_t lead; /* the most bytes of a match that come before the text, or SIZE_MAX */
+};
+
 struct pattern {
     span source;
+    struct pattern_literals literals;
     size_t index; /* among the patterns of its ruleset */
 };
 
@@ -18,6 +26,7 @@ struct matcher;
 void pattern_check(struct tree_file *file, size_t line, span source);
 /* Whether it is matched against characters rather than bytes. */
 bool pattern_is_unicode(span source);
+struct pattern_literals pattern_literals(struct arena *arena, span source);
 
 struct matcher *matcher_new(size_t pattern_count);
 void matcher_free(struct matcher *matcher);
