@@ -111,7 +111,7 @@ static void set_base(struct page *page, const struct url_use *use) {
         return;
     url_analyse(page->analysis, &url);
     if (!page->base.ptr)
-        page->base = arena_copy(page->analysis->arena, url.text);
+        page_set_base(page, url.text);
 }
 
 static struct purpose link_purpose(struct page *page, const struct token *tag) {

@@ -17,6 +17,7 @@ static inline bool contains(span text, span word) {
 }
 
 /* target.c */
+void page_set_base(struct page *page, span url);
 span page_origin(const struct page *page);
 bool page_is_attached(const struct page *page);
 

@@ -1,8 +1,7 @@
 /* Where a page comes from, and where a URL in it leads. */
 #include "scanner/content/page/parts.h"
 
-#include "scanner/content/url/host.h"
-#include "scanner/content/url/split.h"
+#include "scanner/content/url/target.h"
 
 span page_origin(const struct page *page) {
     return host_of_url(page->analysis, page->analysis->base_url)->domain;
@@ -18,46 +17,37 @@ bool page_is_attached(const struct page *page) {
     return part->filename.len || !part->composite;
 }
 
-static bool is_relative(const struct url_parts *parts) {
-    return !parts->scheme.len && !parts->host.len && !parts->drive && !parts->unc;
-}
-
-/* Gives `parts` the scheme and host that it leaves to its base. */
-static void complete(struct url_parts *parts, span base) {
-    if (parts->scheme.len || parts->drive || parts->unc || !base.len)
-        return;
-    struct url_parts outer = url_split(base);
-    if (is_relative(parts))
-        *parts = outer;
-    else
-        parts->scheme = outer.scheme;
+static bool names_no_place(struct page *page, span url) {
+    struct url_parts parts = url_split(url_clean(page->analysis->arena, url));
+    return !parts.scheme.len && !parts.host.len && !parts.drive && !parts.unc;
 }
 
 struct target page_target(struct page *page, span url) {
     const struct analysis *analysis = page->analysis;
-    struct target target = {.target = span_trim(url)};
-    if (!target.target.len)
-        return target;
-    page->scratch_size += url.len;
-    span clean = url_clean(&page->scratch, url);
-    struct url_parts parts = url_split(clean);
-    bool rooted = is_relative(&parts) && (span_at(clean, 0) == '/' || span_at(clean, 0) == '\\');
-    complete(&parts, page->base);
-    target.relative = is_relative(&parts);
-    complete(&parts, analysis->base_url);
+    url = span_trim(url);
+    if (!url.len)
+        return (struct target){.target = url};
+    struct url_target found = url_target(analysis, url, page->base);
+    const struct host *host = found.host;
+    bool relative = names_no_place(page, url) && !page->base_names_place;
+    bool rooted = url.ptr[0] == '/' || url.ptr[0] == '\\';
+    return (struct target){
+        .target = url,
+        .scheme = found.scheme,
+        .host = host->name,
+        .domain = host->domain,
+        .relative = relative,
+        .remote = found.remote,
+        .unc = found.share,
+        .local = !found.remote && (relative ? rooted : span_eq(found.inner_scheme, SPAN("file"))),
+        .ip = host->kind == HOST_IPV4 || host->kind == HOST_IPV6,
+        .private_host = host->private_use || host->loopback,
+        .same_site = found.remote && span_eq(host->domain, page_origin(page)),
+        .archived = analysis->host->resolves && analysis->host->resolves(analysis, url, page->base),
+    };
+}
 
-    const struct host *host = host_read(analysis, parts.host);
-    bool file = parts.unc || parts.drive || span_ieq(parts.scheme, SPAN("file"));
-    target.scheme = file ? SPAN("file") : page_lower(page, parts.scheme);
-    target.host = host->name;
-    target.domain = host->domain;
-    target.remote = host->kind != HOST_NONE && !(file && host->loopback);
-    target.unc = file && target.remote;
-    target.local = !target.remote && (rooted || (file && !target.relative));
-    target.ip = host->kind == HOST_IPV4 || host->kind == HOST_IPV6;
-    target.private_host = host->private_use || host->loopback;
-    target.same_site = target.remote && span_eq(host->domain, page_origin(page));
-    target.archived =
-        analysis->host->resolves && analysis->host->resolves(analysis, target.target, page->base);
-    return target;
+void page_set_base(struct page *page, span url) {
+    page->base = arena_copy(page->analysis->arena, url);
+    page->base_names_place = !names_no_place(page, url);
 }
