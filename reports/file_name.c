@@ -1,7 +1,6 @@
 /* Names for extracted parts. A name is unique because it starts with the part's path, holds only
  * letters, digits and ".-_", and ends in ".bin", so that no desktop runs or renders the file. */
-#include "reports/writers/display.h"
-#include "reports/writers/writers.h"
+#include "reports/render.h"
 
 enum { PATH_KEPT = 160, NAME_KEPT = 64 };
 
@@ -44,6 +43,6 @@ void part_file_name(struct buf *out, const struct part *part) {
     if (out->len == start && part->origin && strcmp(part->origin, "mime") != 0)
         add_harmless(out, span_cstr(part->origin));
     if (out->len == start)
-        add_harmless(out, part_type(part));
-    add_string(out, ".bin");
+        add_harmless(out, part->declared_type.len ? part->declared_type : SPAN("body"));
+    buf_add(out, SPAN(".bin"));
 }

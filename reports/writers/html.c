@@ -150,7 +150,7 @@ static void add_part_content(struct buf *out, const struct report *report,
                              const struct part *part) {
     ESCAPED(out, add_visible(out, part_type(part), VALUE_SHOWN));
     if (part_type_differs(part)) {
-        add_string(out, ", <b>really ");
+        add_string(out, ", detected as <b>");
         ESCAPED(out, add_visible(out, part->detected_type, VALUE_SHOWN));
         add_string(out, "</b>");
     }

@@ -271,8 +271,7 @@ static void write_finding(struct json_stream *json, const struct finding *findin
     write_place(json, finding->part, finding->place);
     json_number(json, KEY("line"), finding->line);
     json_number(json, KEY("column"), finding->column);
-    json_string(json, KEY("reading"),
-                reading_name(finding->reading));
+    json_string(json, KEY("reading"), reading_name(finding->reading));
     json_number(json, KEY("count"), finding->count);
     json_text(json, KEY("message"), finding->message);
     json_text(json, KEY("evidence"), finding->evidence.ptr ? finding->evidence : SPAN(""));

@@ -192,7 +192,7 @@ static void add_part(struct screen screen, const struct report *report, const st
     add_spaces(out, 2);
     add_visible(out, part_type(part), VALUE_SHOWN);
     if (part_type_differs(part)) {
-        add_string(out, ", really ");
+        add_string(out, ", detected as ");
         add_visible(out, part->detected_type, VALUE_SHOWN);
     }
     if (!part->composite) {

@@ -38,13 +38,20 @@ span part_type(const struct part *part) {
     return part->declared_type.len ? part->declared_type : part->detected_type;
 }
 
+/* So that text/xml and application/xml, or image/png and image/x-png, count as one. */
+static span plain_subtype(span type) {
+    span_cut(&type, '/');
+    return span_from(type, span_istarts(type, SPAN("x-")) ? 2 : 0);
+}
+
 bool part_type_differs(const struct part *part) {
-    /* Text has no signature, so these two only say that none was found. */
-    return !part->composite && part->declared_type.len && part->detected_type.len &&
-           !span_ieq(part->declared_type, part->detected_type) &&
-           !span_eq(part->detected_type, SPAN("application/octet-stream")) &&
-           !(span_eq(part->detected_type, SPAN("text/plain")) &&
-             span_istarts(part->declared_type, SPAN("text/")));
+    span declared = part->declared_type, detected = part->detected_type;
+    /* These two say no more than that no signature was found. */
+    bool unknown =
+        span_eq(detected, SPAN("application/octet-stream")) ||
+        (span_eq(detected, SPAN("text/plain")) && !span_istarts(declared, SPAN("image/")));
+    return !part->composite && declared.len && detected.len && !unknown &&
+           !span_ieq(plain_subtype(declared), plain_subtype(detected));
 }
 
 span part_label(const struct part *part) {

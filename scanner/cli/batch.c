@@ -5,9 +5,10 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 /* How far the other workers may run ahead of a slow input. */
-enum { WINDOW = 1024, WINDOW_BYTES = 16 << 20 };
+enum { WINDOW = 1024, WINDOW_BYTES = 16 << 20, DESCRIPTORS_PER_WORKER = 16 };
 
 struct slot {
     struct batch *batch;
@@ -29,7 +30,8 @@ struct batch {
     struct slot *slots[WINDOW]; /* a ring */
     size_t window;
     size_t started, delivered;
-    size_t held; /* bytes of inputs and reports */
+    size_t held;                          /* bytes of inputs and reports */
+    size_t descriptors, most_descriptors; /* of inputs */
     bool out_of_memory;
 };
 
@@ -97,6 +99,7 @@ static void job_done(struct job *job, const struct job_result *result) {
     else
         buf_add(&slot->report, result->output);
     batch->out_of_memory |= slot->report.failed;
+    batch->descriptors -= slot->input.descriptor >= 0;
     input_close(&slot->input);
     hold(slot, slot->report.len);
     slot->done = true;
@@ -163,6 +166,7 @@ static void submit(struct batch *batch, struct slot *slot) {
     batch->slots[batch->started++ % WINDOW] = slot;
     slot->outcome = (struct summary_input){
         .number = batch->started, .path = path, .message_index = input->message_index};
+    batch->descriptors += input->descriptor >= 0;
     hold(slot, input->from_file ? 0 : input->size);
     if (input->fault_kind)
         refuse(slot);
@@ -191,6 +195,7 @@ static bool start_next(struct batch *batch) {
 static bool has_room(const struct batch *batch) {
     size_t under_way = batch->started - batch->delivered;
     return under_way < batch->window && pool_has_room(batch->pool) &&
+           batch->descriptors < batch->most_descriptors &&
            (batch->held < WINDOW_BYTES || under_way < batch->call->jobs);
 }
 
@@ -205,6 +210,14 @@ static void run(struct batch *batch) {
     show_status(NULL);
 }
 
+/* Half of what is left once each worker has its own. */
+static size_t spare_descriptors(size_t workers) {
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    size_t left = (size_t)limit.rlim_cur - size_min((size_t)limit.rlim_cur, 8 + 2 * workers);
+    return size_min(left / 2, DESCRIPTORS_PER_WORKER * workers);
+}
+
 bool batch_run(const struct invocation *call, const struct batch_client *client,
                struct summary *summary) {
     struct pool_settings settings = {.rules = client->rules,
@@ -217,6 +230,7 @@ bool batch_run(const struct invocation *call, const struct batch_client *client,
                           .summary = summary,
                           .pool = pool_new(&settings),
                           .progress = progress_start(call),
+                          .most_descriptors = spare_descriptors(call->jobs),
                           .window = client->part || client->fact ? 1 : WINDOW};
     if (!batch.pool) {
         complain("cannot start workers: %s", strerror(errno));

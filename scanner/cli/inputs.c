@@ -17,8 +17,8 @@ enum {
 };
 
 void inputs_start(struct inputs *inputs, const struct invocation *call, struct idler idler) {
-    *inputs = (struct inputs){
-        .call = call, .idler = idler, .stream = {.idler = idler, .window = buf_on(call->arena)}};
+    *inputs =
+        (struct inputs){.call = call, .stream = {.idler = idler, .window = buf_on(call->arena)}};
     paths_start(&inputs->paths, call, idler);
     fstat(STDOUT_FILENO, &inputs->output);
 }
@@ -78,18 +78,8 @@ bool input_changed(struct input *input) {
     return true;
 }
 
-/* Whether a call that failed is worth another try, now that pending inputs have been closed. */
-static bool freed_descriptors(const struct inputs *inputs) {
-    if (errno != EMFILE && errno != ENFILE)
-        return false;
-    inputs->idler.run(inputs->idler.context);
-    return true;
-}
-
-static bool move_to_memory_file(const struct inputs *inputs, struct input *input) {
+static bool move_to_memory_file(struct input *input) {
     input->descriptor = memfd_create("input", MFD_CLOEXEC);
-    if (input->descriptor < 0 && freed_descriptors(inputs))
-        input->descriptor = memfd_create("input", MFD_CLOEXEC);
     bool moved = input->descriptor >= 0 && write_fully(input->descriptor, buf_span(&input->bytes));
     if (moved)
         buf_free(&input->bytes);
@@ -105,7 +95,7 @@ static void take_from_stream(struct inputs *inputs, struct input *input, size_t 
         return;
     if (input->size <= SMALL_STREAM)
         buf_add(&input->bytes, bytes);
-    else if (!(input->descriptor >= 0 || move_to_memory_file(inputs, input)) ||
+    else if (!(input->descriptor >= 0 || move_to_memory_file(input)) ||
              !write_fully(input->descriptor, bytes))
         fail(input, "read", strerror(errno));
 }
@@ -188,20 +178,18 @@ static void read_file(struct inputs *inputs, struct input *input, int descriptor
     close_file(descriptor);
 }
 
-static int open_path(const struct inputs *inputs) {
-    const struct path *path = &inputs->path;
+static int open_path(const struct path *path) {
     if (path->kind == PATH_STANDARD_INPUT)
         return STDIN_FILENO;
     /* The open of a FIFO waits for a writer, and one may have been put in place of a file. */
     int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | (path->kind == PATH_PIPE ? 0 : O_NONBLOCK);
-    int descriptor = open(path->name, flags);
-    return descriptor < 0 && freed_descriptors(inputs) ? open(path->name, flags) : descriptor;
+    return open(path->name, flags);
 }
 
 /* False for a file that is no input. */
 static bool read_path(struct inputs *inputs, struct input *input) {
     const struct path *path = &inputs->path;
-    int descriptor = path->kind == PATH_REFUSED ? -1 : open_path(inputs);
+    int descriptor = path->kind == PATH_REFUSED ? -1 : open_path(path);
     const struct stat *status = &input->opened;
     if (descriptor < 0 || fstat(descriptor, &input->opened) != 0) {
         fail(input, "open",

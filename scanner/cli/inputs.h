@@ -25,7 +25,6 @@ struct inputs {
     const struct invocation *call;
     struct paths paths;
     size_t path_count; /* so far */
-    struct idler idler;
     struct stat output; /* a report that is written into a scanned folder is no input */
     struct path path;
     struct reader stream;
@@ -33,7 +32,6 @@ struct inputs {
     size_t messages, lines; /* of the mailbox so far */
 };
 
-/* `idler` is also called when descriptors run short. */
 void inputs_start(struct inputs *inputs, const struct invocation *call, struct idler idler);
 /* False when there are no more. Else `input` must be released. */
 bool inputs_next(struct inputs *inputs, struct input *input);

@@ -18,8 +18,8 @@ const struct command commands[] = {
      "  mhtscan scan --summary quarantine/ > reports.jsonl\n"
      "  mhtscan scan --format html message.eml > report.html\n"},
     {"validate", command_validate, "[OPTION]... PATH...", "Check files against the RFCs",
-     "Lists each deviation from the RFCs for MIME and MHTML, with its place, its source\n"
-     "and what to do. It applies no rules and unpacks no containers.\n\n" PATH_HELP,
+     "Lists each deviation from the RFCs for MIME and MHTML, with its place, its\n"
+     "source and what to do. It applies no rules and unpacks no containers.\n\n" PATH_HELP,
      "Exit status: 0 if all was read and nothing reached the failing level; 1 for an\n"
      "error; else 2 if anything could not be read in full.\n\n"
      "Examples:\n"
