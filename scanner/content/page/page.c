@@ -4,7 +4,13 @@
 
 #include "scanner/base/simd.h"
 
-enum { SCRATCH_LIMIT = 256 << 10, TEXT_LENGTH_LIMIT = 4096, TITLE_LIMIT = 512 };
+enum {
+    SCRATCH_LIMIT = 256 << 10,
+    TEXT_LENGTH_LIMIT = 4096,
+    TITLE_LIMIT = 512,
+    NAME_LIMIT = 128,
+    INFORMED_REPEATS = 32,
+};
 
 /* An open element whose text is wanted. */
 struct body {
@@ -75,7 +81,8 @@ span page_element(struct page *page, const struct token *tag) {
     span known = element_name(tag->element);
     if (tag->element && (page->xml || known.len == tag->data.len))
         return known;
-    return page_lower(page, page->xml ? local_name(tag->data) : tag->data);
+    span name = span_sub(tag->data, 0, NAME_LIMIT);
+    return page_lower(page, page->xml ? local_name(name) : name);
 }
 
 span page_value(struct page *page, span raw) {
@@ -232,6 +239,11 @@ static void describe_tag(struct page *page, const struct token *tag) {
     buf_free(&lines);
 }
 
+static void note_namespace(struct page *page, span text) {
+    page->office.excel |=
+        contains(text, SPAN("com:office:excel")) || contains(text, SPAN("/spreadsheetml/"));
+}
+
 static void take_attribute(struct page *page, const struct token *tag, enum attribute kind,
                            const struct tag_attribute *attribute) {
     span raw = attribute->value;
@@ -248,20 +260,27 @@ static void take_attribute(struct page *page, const struct token *tag, enum attr
     else if (kind == ATTRIBUTE_X_FMLA || kind == ATTRIBUTE_SS_FORMULA)
         office_formula(page, raw, page_value(page, raw));
     else if (kind == ATTRIBUTE_XMLNS)
-        page->office.excel |= contains(tag->source, SPAN("com:office:excel")) ||
-                              contains(tag->source, SPAN("/spreadsheetml/"));
+        note_namespace(page, tag->source);
+}
+
+/* HTML keeps the first of two equal names, but to XML `href`, `HREF` and `a:href` all differ. Each
+ * may be read in the light of the others, so in a flood the later ones are read alone. */
+static void take_repeated_attributes(struct page *page, const struct token *tag) {
+    struct token alone = {.source = tag->data, .data = tag->data, .element = tag->element};
+    span rest = tag_rest(tag);
+    size_t count = 0;
+    for (struct tag_attribute attribute; tag_next_attribute(&rest, &attribute);) {
+        enum attribute kind = attribute_kind(attribute.name);
+        if (kind == ATTRIBUTE_XMLNS)
+            note_namespace(page, attribute.value);
+        else if (kind != ATTRIBUTE_OTHER)
+            take_attribute(page, count++ < INFORMED_REPEATS ? tag : &alone, kind, &attribute);
+    }
 }
 
 static void take_attributes(struct page *page, const struct token *tag) {
-    /* HTML keeps the first of two equal names. To XML, `href` and `HREF` are not equal. */
     if (tag->repeats && page->xml) {
-        span rest = tag_rest(tag);
-        for (struct tag_attribute attribute; tag_next_attribute(&rest, &attribute);) {
-            enum attribute kind = attribute_kind(attribute.name);
-            if (kind != ATTRIBUTE_OTHER &&
-                (kind != ATTRIBUTE_XMLNS || attribute.name.ptr == tag->attributes[kind].name.ptr))
-                take_attribute(page, tag, kind, &attribute);
-        }
+        take_repeated_attributes(page, tag);
     } else {
         for (uint32_t left = tag->known; left; left &= left - 1) {
             enum attribute kind = (enum attribute)__builtin_ctz(left);
