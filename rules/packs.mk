@@ -1,5 +1,5 @@
 # Compiles the built-in rule packs into the library. The folders are prerequisites so that a pack
-# that is removed counts as a change.
+# that is removed counts as a change. `make docs` writes the reference pages.
 
 PACKS := $(sort $(wildcard rules/packs/*.yaml rules/packs/*/*.yaml))
 GENERATED += $(BUILD)/generated/packs.inc
@@ -11,3 +11,7 @@ $(BUILD)/generated/packs.inc: $(PACKS) $(sort $(dir $(PACKS))) rules/packs.mk
 	    od -An -v -tu1 -w32 $$pack | sed 's/  */,/g; s/^,//; s/$$/,/'; \
 	    echo "0}, $$(wc -c <$$pack)}},"; \
 	done >$@.new && mv $@.new $@
+
+.PHONY: docs
+docs: $(BUILD)/mhtscan
+	$(PYTHON) -B tools/reference.py $< docs/reference

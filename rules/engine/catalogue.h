@@ -36,4 +36,13 @@ const struct rule_info *ruleset_rule(const struct ruleset *rules, size_t index);
 /* NULL if there is none. */
 const struct rule_info *ruleset_find(const struct ruleset *rules, span id);
 
+struct list_info {
+    span name, summary;
+    struct rule_list items;
+};
+
+/* Data lists are in the order of their first mention. */
+size_t ruleset_list_count(const struct ruleset *rules);
+struct list_info ruleset_list_info(const struct ruleset *rules, size_t index);
+
 #endif

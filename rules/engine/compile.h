@@ -19,7 +19,7 @@ struct compiler {
 };
 
 /* lists.c */
-void compile_list(struct compiler *compiler, span name, const struct tree *items);
+void compile_list(struct compiler *compiler, span name, span summary, const struct tree *items);
 /* NULL after an error. */
 struct data_list *find_list(struct compiler *compiler, span name, size_t line);
 /* A text, {list: NAME}, or a list of these. */

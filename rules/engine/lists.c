@@ -8,13 +8,23 @@ struct rule_list ruleset_list(const struct ruleset *rules, span name) {
     return (struct rule_list){BUF_ITEMS(&list->items, span), BUF_COUNT(&list->items, span)};
 }
 
+size_t ruleset_list_count(const struct ruleset *rules) {
+    return BUF_COUNT(&rules->list_names, span);
+}
+
+struct list_info ruleset_list_info(const struct ruleset *rules, size_t index) {
+    span name = BUF_ITEMS(&rules->list_names, span)[index];
+    const struct data_list *list = table_get(&rules->lists, name);
+    return (struct list_info){name, list->summary, ruleset_list(rules, name)};
+}
+
 static void add_text(struct compiler *compiler, struct buf *items, const struct tree *node) {
     span text = arena_copy(compiler->arena, tree_text(compiler->file, node));
     if (text.ptr)
         buf_add(items, span_of(&text, sizeof text));
 }
 
-void compile_list(struct compiler *compiler, span name, const struct tree *items) {
+void compile_list(struct compiler *compiler, span name, span summary, const struct tree *items) {
     name = arena_lower(compiler->arena, name);
     struct table_entry *entry = name.ptr ? table_put(&compiler->rules->lists, name) : NULL;
     if (!entry)
@@ -27,6 +37,8 @@ void compile_list(struct compiler *compiler, span name, const struct tree *items
         list->items = buf_on(compiler->arena);
         buf_add(&compiler->rules->list_names, span_of(&name, sizeof name));
     }
+    if (!list->summary.ptr)
+        list->summary = arena_copy(compiler->arena, summary);
     for (size_t i = 0; i < tree_count(items); i++)
         add_text(compiler, &list->items, tree_item(items, i));
 }

@@ -17,7 +17,7 @@ void policy_extend_lists(struct compiler *compiler, const struct tree *config) {
     for (size_t i = 0; lists && i < lists->count; i++) {
         const struct tree_entry *entry = &lists->entries[i];
         if (find_list(compiler, entry->key, entry->line))
-            compile_list(compiler, entry->key, entry->value);
+            compile_list(compiler, entry->key, NO_SPAN, entry->value);
     }
 }
 

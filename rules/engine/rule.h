@@ -120,6 +120,7 @@ struct ruleset {
 };
 
 struct data_list {
+    span summary;
     struct buf items;    /* span */
     struct text_set set; /* built when a rule first uses it */
 };

@@ -93,6 +93,7 @@ static void declare_entries(struct loader *loader, struct pack *pack) {
         if (tree_get(node, "list")) {
             tree_check_keys(file, node, "list items summary");
             compile_list(&compiler, tree_text(file, tree_get(node, "list")),
+                         tree_text(file, tree_get(node, "summary")),
                          tree_need(file, node, "items"));
         } else if (node->kind == TREE_MAP) {
             declare_rule(loader, pack, node);

@@ -2,7 +2,6 @@
 #include "scanner/cli/describe.h"
 
 #include "reports/writers/json_stream.h"
-#include "rules/engine/field.h"
 #include "scanner/base/simd.h"
 
 enum { WIDTH = 80, NAME_COLUMN = 30 };
@@ -147,6 +146,34 @@ void describe_check(struct buf *out, const struct check_info *check, bool json) 
     add_paragraph(out, "Source: ", span_cstr(check->source));
 }
 
+static void write_list(struct json_stream *json, const void *subject) {
+    const struct list_info *list = subject;
+    json_open_object(json, NO_KEY);
+    json_text(json, KEY("name"), list->name);
+    json_text(json, KEY("summary"), list->summary);
+    json_open_array(json, KEY("items"));
+    for (size_t i = 0; i < list->items.count; i++)
+        json_text(json, NO_KEY, list->items.items[i]);
+    json_close_array(json);
+    json_close_object(json);
+}
+
+void describe_list(struct buf *out, const struct list_info *list, bool json) {
+    if (json) {
+        add_json_line(out, (struct json_member){"list", write_list}, list);
+        return;
+    }
+    buf_add(out, out->len ? SPAN("\n") : NO_SPAN);
+    utf8_add_visible(out, list->name);
+    buf_add(out, list->summary.len ? SPAN(": ") : SPAN(":"));
+    add_filled(out, list->summary, list->name.len + 2, 0);
+    for (size_t i = 0; i < list->items.count; i++) {
+        buf_add(out, SPAN("  "));
+        utf8_add_visible(out, list->items.items[i]);
+        buf_add_byte(out, '\n');
+    }
+}
+
 static void write_fact(struct json_stream *json, const void *subject) {
     const struct fact_info *fact = subject;
     json_open_object(json, NO_KEY);
@@ -164,7 +191,7 @@ static void write_fact(struct json_stream *json, const void *subject) {
     json_close_object(json);
 }
 
-static void describe_fact(struct buf *out, const struct fact_info *fact, bool json) {
+void describe_fact(struct buf *out, const struct fact_info *fact, bool json) {
     if (json) {
         add_json_line(out, (struct json_member){"fact", write_fact}, fact);
         return;
@@ -175,25 +202,4 @@ static void describe_fact(struct buf *out, const struct fact_info *fact, bool js
         buf_printf(out, "  %-20s %-6s ", field->name, field_type_name(field->type));
         add_filled(out, span_cstr(field->summary), NAME_COLUMN, NAME_COLUMN);
     }
-}
-
-int describe_fields(const struct invocation *call, struct buf *out) {
-    const struct fact_info context = {"context", "These go with every fact.", context_fields()};
-    for (size_t i = 1; i < size_max(call->operand_count, 2); i++) {
-        struct suggestion name = {0};
-        if (i < call->operand_count)
-            name.given = span_cstr(call->operands[i]);
-        size_t before = out->len;
-        for (enum fact_kind kind = 0; kind <= FACT_KINDS; kind++) {
-            const struct fact_info *fact = kind == FACT_KINDS ? &context : fact_info(kind);
-            suggestion_offer(&name, span_cstr(fact->name));
-            if (!name.given.ptr || span_ieq(name.given, span_cstr(fact->name)))
-                describe_fact(out, fact, wants_json(call));
-        }
-        if (out->len == before) {
-            complain_of_name("fact", &name);
-            return STATUS_TROUBLE;
-        }
-    }
-    return STATUS_PASSED;
 }

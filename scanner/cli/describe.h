@@ -4,13 +4,13 @@
 #define MHTSCAN_CLI_DESCRIBE_H
 
 #include "rules/engine/catalogue.h"
-#include "rules/engine/yaml_tree.h"
+#include "rules/engine/field.h"
 #include "scanner/cli/commands.h"
 
 void describe_rule(struct buf *out, const struct rule_info *rule, bool json);
 void describe_check(struct buf *out, const struct check_info *check, bool json);
-/* The kinds of fact that the operands after the first name, or all of them. Gives the status. */
-int describe_fields(const struct invocation *call, struct buf *out);
+void describe_list(struct buf *out, const struct list_info *list, bool json);
+void describe_fact(struct buf *out, const struct fact_info *fact, bool json);
 
 /* False, after saying so, for any other format. */
 bool is_text_or_json(const struct invocation *call);

@@ -41,10 +41,11 @@ const struct command commands[] = {
      "  mhtscan explain location.duplicate\n"},
     {"rules", command_rules,
      "list [OPTION]... [PACK|ID]...\ncheck [OPTION]... [PACK]...\ntest [OPTION]... [PACK|ID]...\n"
-     "fields [FACT]...",
+     "fields [FACT]...\nlists [OPTION]... [NAME]...",
      "List, check and test rule packs",
      "list shows the rules. check loads packs and the policy, and reports every error.\n"
-     "test scans each rule's hit and miss examples. fields shows what rules can test.\n\n"
+     "test scans each rule's hit and miss examples. fields shows what rules can test,\n"
+     "and lists the data lists that packs and the policy can add to.\n\n"
      "PACK is a YAML file or a folder of them. ID is a rule or a family of rules.\n",
      "Exit status: 0 if all is well, 1 if a test fails, 2 if a pack does not load.\n\n"
      "Examples:\n"

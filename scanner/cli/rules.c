@@ -201,8 +201,43 @@ static int test_rules(const struct ruleset *rules, const struct choice *choice, 
     return run.failures ? STATUS_FAILED : STATUS_PASSED;
 }
 
-enum action { ACTION_LIST, ACTION_CHECK, ACTION_TEST, ACTION_FIELDS };
-#define ACTIONS "list check test fields"
+/* With `rules`, a data list; else a kind of fact. Describes it if `name` is absent or names it. */
+static void describe_named(struct buf *out, const struct ruleset *rules, size_t index,
+                           struct suggestion *name, bool json) {
+    const struct fact_info context = {"context", "These go with every fact.", context_fields()};
+    struct list_info list = rules ? ruleset_list_info(rules, index) : (struct list_info){0};
+    const struct fact_info *fact = index < FACT_KINDS ? fact_info((enum fact_kind)index) : &context;
+    span own = rules ? list.name : span_cstr(fact->name);
+    suggestion_offer(name, own);
+    if (name->given.ptr && !span_ieq(name->given, own))
+        return;
+    if (rules)
+        describe_list(out, &list, json);
+    else
+        describe_fact(out, fact, json);
+}
+
+static int show_vocabulary(const struct invocation *call, bool lists, struct buf *out) {
+    struct ruleset *rules = lists ? load_rules(call) : NULL;
+    int status = lists && !rules ? STATUS_TROUBLE : STATUS_PASSED;
+    size_t count = rules ? ruleset_list_count(rules) : FACT_KINDS + 1;
+    for (size_t i = 1; status == STATUS_PASSED && i < size_max(call->operand_count, 2); i++) {
+        struct suggestion name = {
+            .given = span_cstr(i < call->operand_count ? call->operands[i] : NULL)};
+        size_t before = out->len;
+        for (size_t index = 0; index < count; index++)
+            describe_named(out, rules, index, &name, wants_json(call));
+        if (name.given.ptr && out->len == before) {
+            complain_of_name(lists ? "list" : "fact", &name);
+            status = STATUS_TROUBLE;
+        }
+    }
+    ruleset_free(rules);
+    return status;
+}
+
+enum action { ACTION_LIST, ACTION_CHECK, ACTION_TEST, ACTION_FIELDS, ACTION_LISTS };
+#define ACTIONS "list check test fields lists"
 
 static int act_on_rules(const struct invocation *call, enum action action, struct buf *out) {
     struct choice choice = {0};
@@ -224,7 +259,7 @@ static int act_on_rules(const struct invocation *call, enum action action, struc
 
 int command_rules(const struct invocation *call) {
     if (call->operand_count == 0) {
-        complain("say what to do: mhtscan rules list, check, test or fields");
+        complain("say what to do: mhtscan rules list, check, test, fields or lists");
         return STATUS_TROUBLE;
     }
     struct suggestion name = {.given = span_cstr(call->operands[0])};
@@ -237,7 +272,7 @@ int command_rules(const struct invocation *call) {
     if (!is_text_or_json(call))
         return STATUS_TROUBLE;
     struct buf out = buf_on(call->arena);
-    int status = action == ACTION_FIELDS ? describe_fields(call, &out)
+    int status = action >= ACTION_FIELDS ? show_vocabulary(call, action == ACTION_LISTS, &out)
                                          : act_on_rules(call, (enum action)action, &out);
     return finish_text(&out, status);
 }
