@@ -230,7 +230,7 @@ static void hash_and_show(struct scan *scan, const struct body *body) {
         scan->observer->part(scan->observer->context, part, bytes);
 }
 
-static void analyse_body(struct scan *scan, const struct body *body, struct content_type detected,
+static bool analyse_body(struct scan *scan, const struct body *body, struct content_type detected,
                          struct arena *scratch) {
     struct part *part = body->part;
     span types[CLASS_UNKNOWN + 1] = {{0}};
@@ -270,15 +270,19 @@ static void analyse_body(struct scan *scan, const struct body *body, struct cont
     else if ((!opened || scan->message_count == messages_before) &&
              may_hide_message(body, detected, types))
         search_for_message(scan, body, detected);
+    else
+        return false;
+    return true;
 }
 
-void scan_body(struct scan *scan, const struct body *body) {
+bool scan_body(struct scan *scan, const struct body *body) {
+    bool searched = false;
     struct arena scratch = arena_on(scan->budget);
     struct content_type detected = sniff_bytes(body->region->bytes);
     body->part->size = body->region->bytes.len;
     body->part->detected_type = detected.name;
     if (scan->facts) {
-        analyse_body(scan, body, detected, &scratch);
+        searched = analyse_body(scan, body, detected, &scratch);
     } else {
         span types[CLASS_UNKNOWN + 1] = {{0}};
         struct body_host host;
@@ -288,4 +292,5 @@ void scan_body(struct scan *scan, const struct body *body) {
             scan_text(&host, &analysis, types);
     }
     arena_free(&scratch);
+    return searched;
 }

@@ -44,7 +44,7 @@ static void note_correspondents(struct scan *scan, const struct mime_entity *mes
 }
 
 static void scan_leaf(struct scan *scan, const struct mime_tree *tree, struct mime_entity *leaf,
-                      struct conformance *conformance, const struct readings *readings) {
+                      struct conformance *conformance, struct entity_readings *readings) {
     struct arena scratch = arena_on(scan->budget);
     const struct region *decoded = mime_decode(scan->report, tree, leaf, &scratch);
     if (decoded) {
@@ -54,18 +54,19 @@ static void scan_leaf(struct scan *scan, const struct mime_tree *tree, struct mi
         else
             claims_add(&claims.charsets, leaf->part->charset);
         conformance_check_body(conformance, leaf, decoded);
-        scan_body(scan, &(struct body){
-                            .part = leaf->part,
-                            .region = decoded,
-                            .claims = &claims,
-                            .base_url = conformance_base(conformance, leaf),
-                            .joins_lines = readings_of(readings, leaf)->joins_lines,
-                            /* The salvage reading goes over a multipart that could not be split. */
-                            .searched = span_starts(leaf->type, SPAN("multipart/")) &&
-                                        leaf->encoding <= ENCODING_BINARY,
-                            .conformance = conformance,
-                            .leaf = leaf,
-                        });
+        readings->searched = scan_body(
+            scan, &(struct body){
+                      .part = leaf->part,
+                      .region = decoded,
+                      .claims = &claims,
+                      .base_url = conformance_base(conformance, leaf),
+                      .joins_lines = readings->joins_lines,
+                      /* The salvage reading goes over a multipart that could not be split. */
+                      .searched = span_starts(leaf->type, SPAN("multipart/")) &&
+                                  leaf->encoding <= ENCODING_BINARY,
+                      .conformance = conformance,
+                      .leaf = leaf,
+                  });
     }
     arena_free(&scratch);
 }
@@ -120,7 +121,7 @@ static void scan_tree(struct scan *scan, const struct mime_tree *tree, const str
             if (entity->is_message && scan->facts)
                 note_correspondents(scan, entity, is_input && entity == tree->top);
             if (entity->is_leaf) {
-                scan_leaf(scan, tree, entity, conformance, readings);
+                scan_leaf(scan, tree, entity, conformance, readings_of(readings, entity));
             } else {
                 entity->part->size = entity->body.len;
                 entity->part->analysed = true;

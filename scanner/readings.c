@@ -211,7 +211,7 @@ static void take_candidate(void *context, const struct candidate *candidate) {
 /* Whether the block is the header of an entity that every reader takes alike. */
 static bool is_plain_header(const struct layer *layer, const struct mime_entity *entity,
                             const struct salvage_block *block) {
-    return entity && block->start < offset_in(layer, entity, entity->body_offset) &&
+    return entity && block->header_end <= offset_in(layer, entity, entity->body_offset) &&
            !layer->readings->disputed && !splits_on_content(entity);
 }
 
@@ -232,6 +232,9 @@ static void salvage_layer(struct layer *layer) {
         /* In a sound body, or outside MIME, only an encoding hides anything from the other scans.
          */
         if (quoted && !(block.decoders & ~(1U << DECODER_NONE)) && !block.unknown_encoding)
+            continue;
+        if (quoted && confined && entity->encoding <= ENCODING_BINARY &&
+            readings->entities[entity->index].searched)
             continue;
         if (budget_spent(scan->budget))
             return;
@@ -331,8 +334,8 @@ struct readings *readings_start(struct scan *scan, const struct mime_tree *tree,
     return readings->messages.failed ? NULL : readings;
 }
 
-const struct entity_readings *readings_of(const struct readings *readings,
-                                          const struct mime_entity *entity) {
+struct entity_readings *readings_of(const struct readings *readings,
+                                    const struct mime_entity *entity) {
     return &readings->entities[entity->index];
 }
 

@@ -8,6 +8,7 @@
 /* What the other readings showed of one entity. */
 struct entity_readings {
     bool joins_lines;    /* Chromium reads this leaf with every CRLF removed */
+    bool searched;       /* its decoded body has had a MIME reading of its own */
     bool differs;        /* they found content here that the RFC reading lacks */
     bool markup_differs; /* with other tags or another magic */
     bool known;          /* this leaf's content is on record */
@@ -20,8 +21,8 @@ struct readings;
  * NULL without memory. */
 struct readings *readings_start(struct scan *scan, const struct mime_tree *tree,
                                 const struct region *file, struct arena *arena);
-const struct entity_readings *readings_of(const struct readings *readings,
-                                          const struct mime_entity *entity);
+struct entity_readings *readings_of(const struct readings *readings,
+                                    const struct mime_entity *entity);
 /* Call this once the leaves are decoded. It scans what is new, and for the input itself it says
  * what Chromium shows. */
 void readings_finish(struct readings *readings, bool is_input);

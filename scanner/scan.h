@@ -54,7 +54,8 @@ struct body_host {
     const char *charset; /* of the view whose references count, or NULL in any other */
 };
 
-void scan_body(struct scan *scan, const struct body *body);
+/* True if the bytes were searched for MIME, so that no outer reading need go over them. */
+bool scan_body(struct scan *scan, const struct body *body);
 /* Scans bytes as a new child of `parent`. NULL past a limit. */
 struct part *scan_child(struct scan *scan, struct part *parent, const struct region *outer,
                         const struct child *child, span base_url);

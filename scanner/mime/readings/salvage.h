@@ -34,7 +34,7 @@ struct salvage_block {
     size_t header_end; /* of the empty or dash line that ends the run */
     unsigned decoders; /* 1 << decoder, for each encoding that its fields name */
     bool unknown_encoding;
-    bool has_strays; /* lines that are no fields */
+
     bool has_type;
 };
 

@@ -115,26 +115,27 @@ static bool header_follows(span text, size_t at) {
     return false;
 }
 
-/* A line is firm if it repeats the opening delimiter exactly, line breaks and all: a reader that
- * began the part there ends it here. It is likely if a reader might end the part here. */
+static bool is_delimiter(span line, span delimiter) {
+    return span_starts(line, delimiter) &&
+           (line.len == delimiter.len || span_eq(span_from(line, delimiter.len), SPAN("--")));
+}
+
+/* An end is firm if it repeats the opening delimiter exactly, line breaks and all: a reader that
+ * began the part there ends it here. Any other is one where some reader might end the part. */
 static size_t find_end(const struct offering *offering, size_t from, bool firm) {
     span text = offering->text, opening = offering->opening;
     if (firm && !opening.ptr)
         return text.len;
-    span stem =
-        opening.ptr ? span_sub(opening, 0, span_skip_to(opening, 0, ' ', '\t', 0, 0)) : opening;
+    span stem = span_sub(opening, 0, span_skip_to(opening, 0, ' ', '\t', 0, 0));
     for (size_t at = from; (at = loose_dash_line(text, at)) < text.len;) {
         size_t start = at;
         span line = loose_line(text, &at);
         span before = span_between(text, loose_break_before(text, start), start);
         span after = span_between(text, start + line.len, at);
-        bool closes =
-            span_starts(line, opening) && span_eq(span_from(line, opening.len), SPAN("--"));
-        if (firm ? (closes || span_eq(line, opening)) &&
-                       (at == text.len || (span_eq(before, offering->opening_break) &&
-                                           span_eq(after, offering->opening_break)))
-                 : (stem.len > 2 && span_starts(line, stem)) || header_follows(text, at) ||
-                       (opening.ptr && (closes || span_eq(line, opening))))
+        bool repeats = opening.ptr && is_delimiter(line, stem);
+        bool same_breaks = span_eq(before, offering->opening_break) && span_eq(after, before);
+        if (firm ? repeats && (same_breaks || at == text.len)
+                 : repeats || (stem.len > 2 && span_starts(line, stem)) || header_follows(text, at))
             return start;
     }
     return text.len;

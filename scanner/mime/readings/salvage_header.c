@@ -2,6 +2,8 @@
 #include "scanner/mime/readings/loose.h"
 #include "scanner/mime/readings/salvage.h"
 
+enum { LONGEST_HEADER_TAIL = 1024, MOST_LOOKS_AHEAD = 8 };
+
 unsigned salvage_decoders(span value) {
     static const struct {
         span word;
@@ -56,17 +58,29 @@ bool salvage_field(span text, size_t *at, struct loose_field *field) {
     return true;
 }
 
+/* To a reader that knows only CRLF, other line breaks make no empty line. That matters if more
+ * Content- fields come before the one that it does know. */
+static bool header_goes_on(span text, size_t empty_line) {
+    if (span_starts(span_from(text, loose_break_before(text, empty_line)), SPAN("\r\n\r\n")))
+        return false;
+    span rest = span_sub(text, empty_line, LONGEST_HEADER_TAIL);
+    size_t end = span_find(rest, 0, SPAN("\r\n\r\n"));
+    rest = span_sub(rest, 0, end);
+    return end != NO_OFFSET && loose_dash_line(rest, 0) == rest.len &&
+           span_ifind(rest, 0, SPAN("\r\ncontent-")) != NO_OFFSET;
+}
+
 static void read_block(span text, struct salvage_block *block) {
     struct loose_field field;
-    size_t at = block->start;
+    size_t at = block->start, looks_ahead = MOST_LOOKS_AHEAD;
     for (bool indented = at && ascii_is_wsp(text.ptr[at - 1]);; indented = false) {
         block->header_end = at;
         if (salvage_field(text, &at, &field))
             note_field(block, field, indented);
-        else if (span_starts(span_from(text, at), SPAN("--")) || !loose_line(text, &at).len)
+        else if (at == text.len || span_starts(span_from(text, at), SPAN("--")) ||
+                 (!loose_line(text, &at).len &&
+                  !(looks_ahead-- && header_goes_on(text, block->header_end))))
             return;
-        else
-            block->has_strays = true;
     }
 }
 
