@@ -83,15 +83,18 @@ static bool open_format(const struct analysis *analysis, enum file_format format
     return reader->open || reader->by_libarchive;
 }
 
-/* Archivers search for their signature, so other data may come first. */
+/* Archivers search for their signature, so other data may come first. A program may hide so too. */
 static bool open_embedded(const struct analysis *analysis) {
     static const span signatures[] = {SPAN_INIT("Rar!\x1A\7"), SPAN_INIT("7z\xBC\xAF\x27\x1C"),
-                                      SPAN_INIT("MSCF\0\0\0\0"), SPAN_INIT("PK\3\4")};
+                                      SPAN_INIT("MSCF\0\0\0\0"), SPAN_INIT("PK\3\4\x14\0")};
     span bytes = analysis_bytes(analysis);
-    size_t first = NO_OFFSET;
+    size_t first = 0;
+    while ((first = span_find(bytes, first + 1, SPAN("MZ"))) != NO_OFFSET &&
+           !is_pe(span_from(bytes, first)))
+        continue;
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         first = size_min(first, span_find(bytes, 1, signatures[i]));
-    struct child child = {.origin = "embedded-archive",
+    struct child child = {.origin = "embedded-file",
                           .bytes = span_from(bytes, first),
                           .offset = first,
                           .hidden = true};

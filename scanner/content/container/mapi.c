@@ -58,7 +58,7 @@ static void pass_body(struct unpacker *unpacker, struct mapi_value body, span ty
                            .declared_type = type,
                            .charset = code_page ? span_cstr(code_page_charset(code_page)) : NO_SPAN,
                            .steps = steps});
- buf_free(&text);
+    buf_free(&text);
 }
 
 static void pass_rtf(struct unpacker *unpacker, struct mapi_value body) {

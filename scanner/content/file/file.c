@@ -67,8 +67,12 @@ void trailing_data_analyse(const struct analysis *analysis, size_t end) {
         end++;
     struct child child = {
         .origin = "trailing-data", .bytes = span_from(bytes, end), .offset = end, .hidden = true};
-    if (child.bytes.len > STRAY_BYTES)
-        analysis_child(analysis, &child);
+    if (child.bytes.len <= STRAY_BYTES)
+        return;
+    /* Script hosts read markup after any amount of junk. */
+    if (span_ifind(child.bytes, 0, SPAN("<script")) != NO_OFFSET)
+        child.declared_type = format_type(FILE_HTML).name;
+    analysis_child(analysis, &child);
 }
 
 void file_analyse(const struct analysis *analysis, struct content_type detected, const span *names,

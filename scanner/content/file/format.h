@@ -18,6 +18,7 @@ enum file_format format_of_type(span type);
 enum file_format format_of_extension(span extension);
 enum file_format format_of_signature(span bytes);
 enum file_format format_of_text(span bytes);
+bool is_pe(span bytes);
 
 /* What follows the last slash or backslash. */
 span name_last_step(span path);

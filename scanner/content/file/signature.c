@@ -9,8 +9,9 @@ static bool has(span bytes, size_t offset, span magic) {
     return span_starts(span_from(bytes, offset), magic);
 }
 
-static bool is_pe(span bytes) {
-    return bytes.len >= 0x40 && has(bytes, span_le32(bytes, 0x3C), SPAN("PE\0\0"));
+bool is_pe(span bytes) {
+    return bytes.len >= 0x40 && span_starts(bytes, SPAN("MZ")) &&
+           has(bytes, span_le32(bytes, 0x3C), SPAN("PE\0\0"));
 }
 
 /* Java classes share the magic, and have their version, 45 or more, where this has a count. */
@@ -20,6 +21,10 @@ static bool is_fat_binary(span bytes) {
 
 static bool is_bzip2(span bytes) {
     return has(bytes, 4, SPAN("1AY&SY")) || has(bytes, 4, SPAN("\x17rE8P\x90"));
+}
+
+static bool is_compress(span bytes) {
+    return (span_at(bytes, 2) & 0x7FU) - 9 <= 16 - 9; /* the width of its codes */
 }
 
 static bool is_bmp(span bytes) {
@@ -141,7 +146,7 @@ static const struct signature {
     AT(0, "Rar!\x1A\7", RAR, NULL),
     AT(0, "MSCF\0\0\0\0", CAB, NULL),
     AT(0, "\x1F\x8B\x08", GZIP, NULL),
-    AT(0, "\x1F\x9D", COMPRESS, NULL),
+    AT(0, "\x1F\x9D", COMPRESS, is_compress),
     AT(0, "BZh", BZIP2, is_bzip2),
     AT(0, "\3757zXZ\0", XZ, NULL),
     AT(0, "LZIP\1", LZIP, NULL),

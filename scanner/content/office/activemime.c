@@ -64,11 +64,11 @@ void activemime_open(struct unpacker *unpacker) {
             attempt.result.whole && span_le32(bytes, attempt.offset - SIZE_FIELD) != content.len;
         fact.compound = span_starts(content, COMPOUND_MAGIC);
     }
+    bool announced = is_zlib_header(span_from(bytes, declared));
+    bool lost = !fact.has_stream && (announced || bytes.len > WORD_STREAM + SMALLEST_PAYLOAD);
+    fact.misplaced |= lost && !announced && declared < bytes.len;
     analysis_emit(analysis, &fact.fact);
-    bool should_have_stream =
-        is_zlib_header(span_from(bytes, declared)) || bytes.len > WORD_STREAM + SMALLEST_PAYLOAD;
-    if (fact.has_stream ? !attempt.result.whole && !unpacker->stopped
-                        : should_have_stream && declared < bytes.len - SIZE_FIELD)
+    if (lost || (fact.has_stream && !attempt.result.whole && !unpacker->stopped))
         UNPACK_GAP(unpacker, GAP_DAMAGED, attempt.offset,
                    "The zlib stream of this ActiveMime data is cut short or damaged.");
     if (fact.has_stream)

@@ -2,10 +2,12 @@
 #include "scanner/content/office/office.h"
 #include "scanner/content/sniff.h"
 
-/* Streams have no types, so one becomes a child if its bytes are in a format that we know. Images are the previews of objects. */
+/* Streams have no types, so one becomes a child if its bytes are in a format that we know. Images
+ * are the previews of objects. */
 static void pass_if_file(struct compound *file, const struct compound_entry *entry, span stream) {
     enum content_class class = sniff_bytes(stream).class;
-    if (class != CLASS_EMPTY && class != CLASS_TEXT && class != CLASS_IMAGE && class != CLASS_UNKNOWN)
+    if (class != CLASS_EMPTY && class != CLASS_TEXT && class != CLASS_IMAGE &&
+        class != CLASS_UNKNOWN)
         unpack_child(file->unpacker, (struct child){.origin = "ole-stream",
                                                     .bytes = stream,
                                                     .offset = entry->offset,
