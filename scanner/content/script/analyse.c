@@ -38,9 +38,8 @@ static void visit_used_decoder(struct inspection *inspection, const struct term 
 static void visit_name(struct inspection *inspection, size_t at, bool decoders) {
     struct script_lexer lexer = inspection_lexer(inspection, at);
     struct lexeme lexeme = script_lex_any(&lexer);
-    struct value name = {.text = lexeme_text(inspection->text, &lexeme),
-                         .start = at,
-                         .end = lexeme.end};
+    struct value name = {
+        .text = lexeme_text(inspection->text, &lexeme), .start = at, .end = lexeme.end};
     if (lexeme.escaped)
         value_unescape(inspection->arena, &name, true);
     const struct term *term = vocabulary_find(inspection->vocabulary, name.text);
@@ -150,7 +149,8 @@ static void visit_calls(struct inspection *inspection, const struct mark *marks,
 }
 
 /* Backwards, so that the last "+=" to a variable accounts for all the earlier ones. */
-static void visit_extensions(struct inspection *inspection, const struct mark *marks, size_t count) {
+static void visit_extensions(struct inspection *inspection, const struct mark *marks,
+                             size_t count) {
     while (count-- && *inspection->fuel) {
         size_t at = marks[count].offset;
         span name = marks[count].kind == MARK_LITERAL && !is_seen(inspection, at)
@@ -159,7 +159,8 @@ static void visit_extensions(struct inspection *inspection, const struct mark *m
         if (!name.len)
             continue;
         struct value value = variable_value(inspection, name, at, 0);
-        settle(inspection, value.kind == VALUE_TEXT && reveal_data(inspection, &value, value.start));
+        settle(inspection,
+               value.kind == VALUE_TEXT && reveal_data(inspection, &value, value.start));
     }
 }
 
@@ -251,7 +252,8 @@ void script_analyse(const struct analysis *analysis, const struct script *script
     if (inspection.vocabulary && inspect(&inspection))
         script_outline(&inspection);
     if (!fuel)
-        report_gap(analysis->report, GAP_LIMIT, "unwrapping", analysis_site(analysis, script->offset),
+        report_gap(analysis->report, GAP_LIMIT, "unwrapping",
+                   analysis_site(analysis, script->offset),
                    "A script's literals take too much work to unwrap; the rest of them were not "
                    "read.");
     arena_free(&scratch);

@@ -147,7 +147,8 @@ static void follow(struct inspection *inspection, const struct use *use, size_t 
     }
 }
 
-static void emit(struct inspection *inspection, const struct use *use, struct fact_script_api *fact) {
+static void emit(struct inspection *inspection, const struct use *use,
+                 struct fact_script_api *fact) {
     const struct value *value = &use->argument;
     const struct script *script = inspection->script;
     struct analysis after = inspection_after(inspection, value);
@@ -193,9 +194,8 @@ void inspect_name(struct inspection *inspection, span name, size_t start, size_t
     struct use use = {.effect = term->effect};
     if (!read_use(&parser, &use, term->name, object, start))
         return;
-    struct fact_script_api fact = {
-        inspection_fact(inspection, FACT_SCRIPT_API, start, parser.end), .name = term->name,
-        .object = object};
+    struct fact_script_api fact = {inspection_fact(inspection, FACT_SCRIPT_API, start, parser.end),
+                                   .name = term->name, .object = object};
     emit(inspection, &use, &fact);
     follow(inspection, &use, start);
 }

@@ -220,7 +220,8 @@ bool call_function(struct parser *parser, span name, struct value *result) {
 }
 
 bool call_method(struct parser *parser, span name, struct value *value) {
-    enum operation operation = value->source_size ? find(methods, COUNT_OF(methods), name) : OP_NONE;
+    enum operation operation =
+        value->source_size ? find(methods, COUNT_OF(methods), name) : OP_NONE;
     if (operation == OP_NONE || (operation == OP_MAP && value->kind != VALUE_CODES))
         return false;
     if (parser->next.kind == LEXEME_REGEX && operation != OP_SPLIT) {

@@ -263,7 +263,8 @@ static struct value item_of(const struct value *list, const struct value *index)
                           .source_size = text.len};
 }
 
-/* An unknown method is taken to leave a text much as it was, so that the text is still looked at. */
+/* An unknown method is taken to leave a text much as it was, so that the text is still looked at.
+ */
 static void apply_member(struct parser *parser, span name, size_t name_at, struct value *value) {
     size_t next = parser->next.end;
     if (parser->next.symbol == '.' &&

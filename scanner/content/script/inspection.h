@@ -12,8 +12,8 @@ struct inspection {
     const struct vocabulary *vocabulary;
     struct arena *arena; /* freed with the script */
     struct skim skim;
-    size_t depth;  /* of strings that are run as code */
-    size_t *fuel;  /* bytes that may still be read or made, which keeps the work linear */
+    size_t depth; /* of strings that are run as code */
+    size_t *fuel; /* bytes that may still be read or made, which keeps the work linear */
     size_t effects;
 
     struct table definitions; /* name -> where a marked expression is assigned to it */

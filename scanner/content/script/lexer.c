@@ -159,9 +159,9 @@ static bool closes_condition(span text, size_t end) {
 
 static bool ends_in_keyword(span text, size_t end) {
     static const span keywords[] = {
-        SPAN_INIT("return"), SPAN_INIT("typeof"),     SPAN_INIT("case"),  SPAN_INIT("in"),
-        SPAN_INIT("of"),     SPAN_INIT("instanceof"), SPAN_INIT("new"),   SPAN_INIT("delete"),
-        SPAN_INIT("void"),   SPAN_INIT("throw"),      SPAN_INIT("do"),    SPAN_INIT("else"),
+        SPAN_INIT("return"), SPAN_INIT("typeof"),     SPAN_INIT("case"),   SPAN_INIT("in"),
+        SPAN_INIT("of"),     SPAN_INIT("instanceof"), SPAN_INIT("new"),    SPAN_INIT("delete"),
+        SPAN_INIT("void"),   SPAN_INIT("throw"),      SPAN_INIT("do"),     SPAN_INIT("else"),
         SPAN_INIT("yield"),  SPAN_INIT("await"),      SPAN_INIT("default")};
     span word = script_word_before(text, end);
     if (word.len < end && text.ptr[end - word.len - 1] == '.')

@@ -7,8 +7,8 @@
 enum { HEAD = 512, LONGEST_IDLE = 16 };
 
 static bool is_idle_lexeme(span text, const struct lexeme *lexeme) {
-    static const span names[] = {SPAN_INIT("void"), SPAN_INIT("return"),    SPAN_INIT("false"),
-                                 SPAN_INIT("true"), SPAN_INIT("undefined"), SPAN_INIT("null"),
+    static const span names[] = {SPAN_INIT("void"),      SPAN_INIT("return"),    SPAN_INIT("false"),
+                                 SPAN_INIT("true"),      SPAN_INIT("undefined"), SPAN_INIT("null"),
                                  SPAN_INIT("javascript")};
     if (lexeme->kind == LEXEME_NAME)
         return span_in(lexeme_text(text, lexeme), names, COUNT_OF(names));

@@ -85,7 +85,8 @@ static span without_data_header(span text) {
 bool peel(struct inspection *inspection, struct value *value) {
     struct value forward = *value;
     forward.text = without_data_header(value->text);
-    enum encoding encoding = forward.text.len < SHORTEST ? ENCODING_NONE : encoding_of(forward.text);
+    enum encoding encoding =
+        forward.text.len < SHORTEST ? ENCODING_NONE : encoding_of(forward.text);
     if (encoding == ENCODING_NONE || !inspection_spend(inspection, forward.text.len))
         return false;
     struct value backward = forward;

@@ -1,4 +1,5 @@
-/* Takes layers of encoding off a text whose decoder is not in sight, by what the text looks like. */
+/* Takes layers of encoding off a text whose decoder is not in sight, by what the text looks like.
+ */
 #ifndef MHTSCAN_CONTENT_SCRIPT_PEEL_H
 #define MHTSCAN_CONTENT_SCRIPT_PEEL_H
 

@@ -117,7 +117,8 @@ static bool looks_like_url(const struct analysis *analysis, span text) {
            (parts.unc && span_at(parts.rest, 0) == '\\' && !host->disguised_ip);
 }
 
-static bool reveal_literal_url(struct inspection *inspection, const struct value *value, size_t at) {
+static bool reveal_literal_url(struct inspection *inspection, const struct value *value,
+                               size_t at) {
     if (!looks_like_url(inspection->analysis, certain_url(value)))
         return false;
     reveal_url(inspection, value, at, SPAN("literal"), ROLE_SCRIPT);
@@ -303,11 +304,11 @@ void reveal_written(struct inspection *inspection) {
     if (!has_active_markup(markup))
         return;
     inspection->writes_active_markup = true;
-        analysis_child(inspection->analysis,
-                       &(struct child){.origin = "script-markup",
-                                       .bytes = markup,
-                                       .offset =
-                                           inspection_offset(inspection, inspection->written_offset),
-                                       .declared_type = SPAN("text/html"),
-                                       .steps = SPAN("write")});
+    analysis_child(
+        inspection->analysis,
+        &(struct child){.origin = "script-markup",
+                        .bytes = markup,
+                        .offset = inspection_offset(inspection, inspection->written_offset),
+                        .declared_type = SPAN("text/html"),
+                        .steps = SPAN("write")});
 }

@@ -68,9 +68,8 @@ static bool deserves_a_look(const struct skimmer *skimmer, const struct lexeme *
     size_t after = skip_blanks(text, literal->end), before = script_skip_back(text, literal->start);
     unsigned char previous = span_at(text, before - 1);
     if (previous == '[')
-        return span_at(text, after) != ']' ||
-               filter_passes(&skimmer->vocabulary->name_filter,
-                             span_le32(text, literal->start + 1));
+        return span_at(text, after) != ']' || filter_passes(&skimmer->vocabulary->name_filter,
+                                                            span_le32(text, literal->start + 1));
     return is_combined(text, after) || (previous == '=' && span_at(text, before - 2) == '+');
 }
 

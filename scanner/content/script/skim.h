@@ -20,7 +20,7 @@ struct skim {
     struct buf marks; /* struct mark, by offset */
     uint64_t *equals; /* a bit for each byte of the text: set for "=" in code */
     size_t code_size, symbols;
-    bool lost;         /* as in the lexer */
+    bool lost; /* as in the lexer */
 };
 
 /* False without memory. */

@@ -195,8 +195,9 @@ void value_decode_base64(struct arena *arena, struct value *value) {
     struct buf standard = buf_on(arena), out = buf_on(arena);
     if (span_find_byte(text, 0, '-') != NO_OFFSET || span_find_byte(text, 0, '_') != NO_OFFSET) {
         for (size_t at = 0; at < text.len; at++)
-            buf_add_byte(&standard,
-                         text.ptr[at] == '-' ? '+' : text.ptr[at] == '_' ? '/' : text.ptr[at]);
+            buf_add_byte(&standard, text.ptr[at] == '-'   ? '+'
+                                    : text.ptr[at] == '_' ? '/'
+                                                          : text.ptr[at]);
         text = buf_span(&standard);
     }
     base64_decode(&out, text, PADDING_RESTARTS);

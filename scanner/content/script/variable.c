@@ -1,4 +1,5 @@
-/* The value of a simple variable: what the nearest assignment before its use gives it, with all that
+/* The value of a simple variable: what the nearest assignment before its use gives it, with all
+ * that
  * "+=" adds. Scopes and branches are not followed. Further away, only assignments of marked
  * expressions count, so that a look-up takes the same time in a script of any size. */
 #include "scanner/content/script/evaluate.h"
@@ -35,7 +36,8 @@ static span target_of(span text, size_t equals, struct assignment *assignment) {
     size_t end = script_skip_back(text, equals - extends);
     span name = script_word_before(text, end);
     *assignment = (struct assignment){end - name.len, equals + 1, extends};
-    return next == '=' || next == '>' || span_at(text, assignment->start - 1) == '.' ? NO_SPAN : name;
+    return next == '=' || next == '>' || span_at(text, assignment->start - 1) == '.' ? NO_SPAN
+                                                                                     : name;
 }
 
 /* Notices "x = x + ...". */
@@ -162,8 +164,8 @@ static struct value collect(struct inspection *inspection, span name, struct ass
             return UNKNOWN_VALUE;
         *link = assignment;
         if (!link->extends || !find_near(inspection, name, link->start, &assignment))
-            return (struct value){.partial = link->extends && inspection->script->language ==
-                                                                  SCRIPT_JAVASCRIPT};
+            return (struct value){.partial = link->extends &&
+                                             inspection->script->language == SCRIPT_JAVASCRIPT};
         const struct variable *earlier = remembered(inspection, &assignment);
         if (earlier)
             return earlier->value;
@@ -195,7 +197,8 @@ struct value variable_value(struct inspection *inspection, span name, size_t at,
         return UNKNOWN_VALUE;
     struct variable *variable = remembered(inspection, &assignment);
     /* In "x = f(x)", the argument has the value from before. */
-    if (variable && !variable->settled && find_near(inspection, name, assignment.start, &assignment))
+    if (variable && !variable->settled &&
+        find_near(inspection, name, assignment.start, &assignment))
         variable = remembered(inspection, &assignment);
     if (variable)
         return variable->value;

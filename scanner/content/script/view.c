@@ -27,8 +27,8 @@ static bool is_call(span text, const struct lexeme *recent) {
             !span_in(lexeme_text(text, &recent[NAME]), keywords, COUNT_OF(keywords)));
 }
 
-static void emit_lexeme(const struct inspection *inspection,
-                        const struct script_lexer *lexer, const struct lexeme *recent) {
+static void emit_lexeme(const struct inspection *inspection, const struct script_lexer *lexer,
+                        const struct lexeme *recent) {
     const struct analysis *analysis = inspection->analysis;
     const struct script *script = inspection->script;
     struct arena scratch = arena_on(analysis->arena->budget);
@@ -80,9 +80,9 @@ void script_view(const struct inspection *inspection) {
         recent[ARGUMENT] = lexeme;
         emit_lexeme(inspection, &lexer, recent);
     }
-    struct fact_script_code fact = {inspection_fact(inspection, FACT_SCRIPT_CODE, 0, script->text.len),
-                                    .text = buf_span(&code),
-                                    .language = script_language_name(script->language)};
+    struct fact_script_code fact = {
+        inspection_fact(inspection, FACT_SCRIPT_CODE, 0, script->text.len), .text = buf_span(&code),
+        .language = script_language_name(script->language)};
     analysis_emit(analysis, &fact.fact);
     buf_free(&code);
 }

@@ -3,6 +3,7 @@
 
 #include "scanner/base/codec.h"
 #include "scanner/base/simd.h"
+#include "scanner/content/file/format.h"
 #include "scanner/content/script.h"
 #include "scanner/content/url/address.h"
 #include "scanner/content/url/memo.h"
@@ -57,11 +58,12 @@ static span report_target(const struct analysis *analysis, const struct url_targ
     if (!target->remote)
         return NO_SPAN;
     /* "//host/path" is better known by that spelling than as the share that it may become. */
-    span value = target->relative && span_starts(target->inner, SPAN("file:")) ? span_from(target->inner, strlen("file:"))
-                                                   : target->inner;
-    struct indicator *indicator = report_indicator(
-        analysis->report, target->parts.unc ? INDICATOR_UNC : INDICATOR_URL, value,
-        analysis->document.part, role);
+    span value = target->relative && span_starts(target->inner, SPAN("file:"))
+                     ? span_from(target->inner, strlen("file:"))
+                     : target->inner;
+    struct indicator *indicator =
+        report_indicator(analysis->report, target->parts.unc ? INDICATOR_UNC : INDICATOR_URL, value,
+                         analysis->document.part, role);
     if (indicator)
         indicator->host = host_report(analysis, target->host, role);
     return value;
@@ -151,6 +153,8 @@ static struct fact_url describe(const struct analysis *analysis, const struct ur
         .path = target->parts.rest,
         .remote = target->remote,
         .share = target->share,
+        .archived = target->share && analysis->host->resolves &&
+                    analysis->host->resolves(analysis, span_trim(use->text), use->base),
         .foreign = host->domain.len && origin->domain.len && !span_eq(host->domain, origin->domain),
         .origin = origin->domain,
         .relative = target->relative,
@@ -162,7 +166,8 @@ static struct fact_url describe(const struct analysis *analysis, const struct ur
         .in_svg = use->in_svg,
         .link_text = use->link_text,
         .text_domain = domain_shown_by(analysis, use->link_text),
-        .download = use->download};
+        .download = use->download,
+        .download_extension = use->download.len ? name_extension(use->download) : NO_SPAN};
 }
 
 void url_analyse(const struct analysis *analysis, const struct url_use *use) {

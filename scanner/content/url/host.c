@@ -129,8 +129,8 @@ static span apply_idna(struct host *host, struct arena *arena, span name) {
     char ascii[MAX_NAME + 1], unicode[MAX_UNICODE_NAME];
     UErrorCode status = U_ZERO_ERROR;
     UIDNAInfo info = UIDNA_INFO_INITIALIZER;
-    UIDNA *idna = uidna_openUTS46(
-        UIDNA_NONTRANSITIONAL_TO_ASCII | UIDNA_NONTRANSITIONAL_TO_UNICODE, &status);
+    UIDNA *idna =
+        uidna_openUTS46(UIDNA_NONTRANSITIONAL_TO_ASCII | UIDNA_NONTRANSITIONAL_TO_UNICODE, &status);
     int32_t length =
         uidna_nameToASCII_UTF8(idna, (const char *)name.ptr, (int32_t)size_min(name.len, INT32_MAX),
                                ascii, sizeof ascii, &info, &status);

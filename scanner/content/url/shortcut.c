@@ -118,9 +118,9 @@ static void read_library(const struct analysis *analysis, span text) {
                 continue;
             at = size_min(span_find(text, close, SPAN("</")), text.len);
             span content = span_trim(span_between(text, close + 1, at));
-            emit(analysis, &(struct entry){SPAN("library"), keys[i],
-                                           character_data(analysis->arena, content), content,
-                                           ROLE_LOADED});
+            emit(analysis,
+                 &(struct entry){SPAN("library"), keys[i], character_data(analysis->arena, content),
+                                 content, ROLE_LOADED});
         }
     }
 }

@@ -108,7 +108,8 @@ static void relocate(struct url_target *target, const struct analysis *analysis,
 }
 
 static void remove_rewriting(struct url_target *target, const struct analysis *analysis) {
-    for (int layer = 0; target->host->rewrites && url_scheme_is_web(target->parts.scheme); layer++) {
+    for (int layer = 0; target->host->rewrites && url_scheme_is_web(target->parts.scheme);
+         layer++) {
         span link = rewriter_unwrap(analysis, target->host->name, target->parts.rest);
         if (!link.len)
             return;
@@ -145,9 +146,10 @@ static size_t find_embedded(span text, size_t from) {
 
 /* Schemes that carry their content, or an address that is no URL. */
 static bool is_self_contained(span scheme) {
-    static const span schemes[] = {SPAN_INIT("data"),     SPAN_INIT("cid"),   SPAN_INIT("javascript"),
-                                   SPAN_INIT("vbscript"), SPAN_INIT("mailto"), SPAN_INIT("file"),
-                                   SPAN_INIT("blob"),     SPAN_INIT("about"), SPAN_INIT("sms")};
+    static const span schemes[] = {
+        SPAN_INIT("data"),     SPAN_INIT("cid"),    SPAN_INIT("javascript"),
+        SPAN_INIT("vbscript"), SPAN_INIT("mailto"), SPAN_INIT("file"),
+        SPAN_INIT("blob"),     SPAN_INIT("about"),  SPAN_INIT("sms")};
     return !scheme.len || span_in(scheme, schemes, COUNT_OF(schemes));
 }
 
@@ -158,7 +160,8 @@ static void enter_wrapper(struct url_target *target, const struct analysis *anal
     span text = percent_decoded(analysis->arena, span_from(target->url, target->scheme.len + 1));
     if (span_eq(target->scheme, SPAN("mhtml")))
         text = span_sub(text, 0, span_find_byte(text, 0, '!'));
-    size_t at = 0;
+    bool searches = span_starts(target->scheme, SPAN("search"));
+    size_t at = searches ? span_ifind(text, 0, SPAN("location")) : 0;
     while (!target->remote && (at = find_embedded(text, at)) != NO_OFFSET) {
         size_t end = at ? span_skip_to(text, at, '&', '|', '"', '"') : text.len;
         span inner = url_clean(analysis->arena, span_between(text, at, end));

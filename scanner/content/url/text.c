@@ -50,10 +50,9 @@ static size_t take(const struct finder *finder, size_t start, span missing_schem
         buf_add(&completed, found);
         url = buf_span(&completed);
     }
-    url_analyse(finder->analysis, &(struct url_use){.text = url,
-                                                    .offset = start,
-                                                    .role = finder->role,
-                                                    .element = SPAN("text")});
+    url_analyse(finder->analysis,
+                &(struct url_use){
+                    .text = url, .offset = start, .role = finder->role, .element = SPAN("text")});
     buf_free(&completed);
     return start + found.len;
 }
