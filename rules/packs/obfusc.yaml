@@ -126,7 +126,9 @@
         body: '<script>(![]+[])[+!+[]]+(![]+[])[+!+[]]+(![]+[])[+!+[]]+(![]+[])[+!+[]]+(![]+[])[+!+[]]+(![]+[])[+!+[]]+(![]+[])[+!+[]]+(![]+[])[+!+[]]</script>'
         severity: medium
       - type: text/html
-        body: "<script>a.\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0</script>"
+        body: "<script>a.\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\
+          \u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\
+          \u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0\u3164\uffa0</script>"
         severity: medium
     miss:
       - {type: text/html, body: '<script>!function(e,t){e.a=function(n){return t[n]||0x1a2b}}(this,{})</script>'}

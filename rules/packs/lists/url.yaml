@@ -39,3 +39,6 @@
 # A site's own servers, with the hosts under them. Shares and Office links there raise nothing.
 - list: trusted-file-hosts
   items: []
+
+- list: risky-extensions
+  items: [exe, iso]

@@ -69,9 +69,11 @@ static void decode(struct arena *arena, struct value *value, enum encoding encod
     }
 }
 
-static bool makes_sense(span bytes) {
+/* Some media have signatures so short that noise has them too. */
+static bool makes_sense(span bytes, bool media_counts) {
     enum content_class class = sniff_bytes(bytes).class;
-    return (class != CLASS_UNKNOWN && class != CLASS_TEXT) || is_printable(bytes);
+    return class == CLASS_CONTAINER || class == CLASS_EXECUTABLE || is_printable(bytes) ||
+           (media_counts && class != CLASS_UNKNOWN && class != CLASS_TEXT);
 }
 
 /* The content of a base64 data: URL, or the text itself. */
@@ -92,10 +94,10 @@ bool peel(struct inspection *inspection, struct value *value) {
     struct value backward = forward;
     decode(inspection->arena, &forward, encoding);
     *value = forward;
-    if (encoding <= ENCODING_HEX && !makes_sense(forward.text)) {
+    if (encoding <= ENCODING_HEX && !makes_sense(forward.text, true)) {
         value_reverse(inspection->arena, &backward);
         decode(inspection->arena, &backward, encoding);
-        if (makes_sense(backward.text))
+        if (makes_sense(backward.text, false))
             *value = backward;
     }
     return true;

@@ -1,8 +1,8 @@
 #include "scanner/content/script/reveal.h"
 
 #include "scanner/base/simd.h"
+#include "scanner/content/file/format.h"
 #include "scanner/content/script/peel.h"
-#include "scanner/content/sniff.h"
 #include "scanner/content/url.h"
 #include "scanner/content/url/host.h"
 #include "scanner/content/url/split.h"
@@ -186,6 +186,13 @@ static bool is_plain(enum content_class class) {
     return class == CLASS_TEXT || class == CLASS_UNKNOWN || class == CLASS_EMPTY;
 }
 
+/* Pictures, fonts, sound and WebAssembly, as opposed to documents such as PDF. */
+static bool is_media(struct content_type type) {
+    return type.class == CLASS_IMAGE ||
+           (type.class == CLASS_OPAQUE && !span_eq(type.name, format_type(FILE_PDF).name) &&
+            !span_eq(type.name, format_type(FILE_RTF).name));
+}
+
 /* Peels until the bytes show a type. The type is unknown if nothing was hidden. */
 static struct content_type uncover(struct inspection *inspection, struct value *value) {
     struct content_type type = {.class = CLASS_UNKNOWN};
@@ -211,7 +218,7 @@ bool reveal_data(struct inspection *inspection, const struct value *given, size_
     bool readable = !is_plain(type.class) || is_printable(value.text);
     if (!readable && value.text.len < SHORTEST_UNKNOWN)
         return false;
-    bool passes = readable && type.class != CLASS_IMAGE && value.text.len >= SHORTEST_CHILD;
+    bool passes = readable && !is_media(type) && value.text.len >= SHORTEST_CHILD;
     if (passes && !is_new(inspection, value.text))
         return true;
     emit_data(inspection, &value, at, type);
