@@ -28,6 +28,7 @@ struct summary_input {
     enum verdict verdict;
     enum severity severity;
     unsigned gap_reasons;
+    char gap_kind[24]; /* of the last of those reasons */
     bool conforming, fails;
     const struct summary_id *ids[SUMMARY_IDS_PER_INPUT]; /* the worst */
     size_t id_count;                                     /* of all */

@@ -7,6 +7,8 @@
 enum {
     VALUE_SHOWN = 300,
     EVIDENCE_SHOWN = 600,
+    EVIDENCE_LINES = 8,
+    CONTEXT_LINES = 2,
     FINDINGS_LISTED = 100,
     PARTS_LISTED = 300,
     DEVIATIONS_LISTED = 100,
@@ -86,6 +88,33 @@ static void add_gaps(struct buf *out, const struct report *report) {
     add_string(out, "</section>\n");
 }
 
+static span first_lines(span text, size_t count) {
+    span rest = text;
+    while (count--)
+        span_cut(&rest, '\n');
+    text.len -= rest.len;
+    while (text.len && ascii_is_space(text.ptr[text.len - 1]))
+        text.len--;
+    return text;
+}
+
+static span last_lines(span text, size_t count) {
+    size_t start = text.len;
+    while (start && (text.ptr[start - 1] != '\n' || --count))
+        start--;
+    return span_from(text, start);
+}
+
+/* Past `lines`, line breaks are shown as escapes, so that blank lines cannot push text away. */
+static void add_lines(struct buf *out, span text, size_t max, size_t lines) {
+    for (size_t end; --lines && (end = span_find_byte(text, 0, '\n')) < max; max -= end) {
+        span line = span_cut(&text, '\n');
+        ESCAPED(out, add_defanged(out, span_sub(line, 0, end - span_ends(line, SPAN("\r"))), max));
+        buf_add_byte(out, '\n');
+    }
+    ESCAPED(out, add_defanged(out, text, max));
+}
+
 static void add_finding_notes(struct buf *out, const struct finding *finding) {
     size_t start = out->len;
     add_string(out, "<p class=\"aside\"><b>Unwrapped</b> ");
@@ -122,11 +151,11 @@ static void add_finding(struct buf *out, const struct finding *finding, size_t n
     add_string(out, "</p>");
     if (finding->evidence.len) {
         add_string(out, "<pre>");
-        ESCAPED(out, add_defanged(out, finding->before, VALUE_SHOWN));
+        add_lines(out, last_lines(finding->before, CONTEXT_LINES), VALUE_SHOWN, CONTEXT_LINES);
         add_string(out, "<mark>");
-        ESCAPED(out, add_defanged(out, finding->evidence, EVIDENCE_SHOWN));
+        add_lines(out, finding->evidence, EVIDENCE_SHOWN, EVIDENCE_LINES);
         add_string(out, "</mark>");
-        ESCAPED(out, add_defanged(out, finding->after, VALUE_SHOWN));
+        add_lines(out, first_lines(finding->after, CONTEXT_LINES), VALUE_SHOWN, CONTEXT_LINES);
         add_string(out, "</pre>");
     }
     add_finding_notes(out, finding);

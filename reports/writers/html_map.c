@@ -30,7 +30,7 @@ static enum shade shade_of(const struct part *part) {
     if (mentions(type, SPAN("script")) || mentions(type, SPAN("css")) ||
         mentions(type, SPAN("vba")))
         return SHADE_CODE;
-    if (span_istarts(type, SPAN("image/")) || mentions(type, SPAN("font")))
+    if (is_image_or_font(type))
         return SHADE_MEDIA;
     bool text = span_istarts(type, SPAN("text/")) || span_iends(type, SPAN("xml"));
     return text ? SHADE_PAGE : SHADE_FILE;

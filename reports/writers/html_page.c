@@ -109,7 +109,8 @@ static bool is_among_worst(const struct summary *summary, size_t number) {
 span html_piece(struct buf *out, struct envelope *envelope, const struct summary_input *input,
                 span piece) {
     const struct summary *summary = envelope->summary;
-    bool passed = input_standing(summary->mode, input) == STANDING_CONFORMING && !input->fails;
+    enum standing standing = input_standing(summary->mode, input);
+    bool passed = standing == STANDING_CONFORMING && !input->fails;
     bool has_room = passed ? envelope->passed_pieces < PASSED_SHOWN
                            : envelope->pieces - envelope->passed_pieces < OTHERS_SHOWN ||
                                  is_among_worst(summary, input->number);
@@ -117,7 +118,8 @@ span html_piece(struct buf *out, struct envelope *envelope, const struct summary
         return NO_SPAN;
     envelope->pieces++;
     envelope->passed_pieces += passed;
-    buf_printf(out, "<article id=\"input-%zu\">\n", input->number);
+    buf_printf(out, "<article id=\"input-%zu\" style=\"order:%d\">\n", input->number,
+               STANDINGS - (int)standing);
     return piece;
 }
 

@@ -55,12 +55,12 @@ static inline void add_value(struct json_stream *json, span key, span value) {
         memcpy(at, value.ptr, value.len);
 }
 
-static void open_bracket(struct json_stream *json, span key, span bracket) {
+static inline void open_bracket(struct json_stream *json, span key, span bracket) {
     add_value(json, key, bracket);
     json->needs_comma = false;
 }
 
-static void close_bracket(struct json_stream *json, span bracket) {
+static inline void close_bracket(struct json_stream *json, span bracket) {
     json->needs_comma = false;
     add_value(json, NO_KEY, bracket);
 }
@@ -81,26 +81,41 @@ void json_close_array(struct json_stream *json) {
     close_bracket(json, SPAN("]"));
 }
 
-/* Whether the text is printable ASCII that JSON takes as it is. */
-static bool is_plain(span text) {
 #if HAVE_SSE2
-    for (size_t at = 0; text.len >= 16; at += 16) {
-        const void *start = text.ptr + size_min(at, text.len - 16);
-        __m128i block = _mm_loadu_si128(start);
-        /* Adding one takes DEL and all above it to zero or below. */
-        __m128i unprintable =
-            _mm_cmplt_epi8(_mm_add_epi8(block, _mm_set1_epi8(1)), _mm_set1_epi8(' ' + 1));
-        __m128i special = _mm_or_si128(_mm_cmpeq_epi8(block, _mm_set1_epi8('"')),
-                                       _mm_cmpeq_epi8(block, _mm_set1_epi8('\\')));
-        if (_mm_movemask_epi8(_mm_or_si128(unprintable, special)))
-            return false;
-        if (at + 16 >= text.len)
-            return true;
-    }
+static inline bool is_plain_ascii(__m128i block) {
+    /* Adding one takes DEL and all above it to zero or below. */
+    __m128i unprintable =
+        _mm_cmplt_epi8(_mm_add_epi8(block, _mm_set1_epi8(1)), _mm_set1_epi8(' ' + 1));
+    __m128i special = _mm_or_si128(_mm_cmpeq_epi8(block, _mm_set1_epi8('"')),
+                                   _mm_cmpeq_epi8(block, _mm_set1_epi8('\\')));
+    return !_mm_movemask_epi8(_mm_or_si128(unprintable, special));
+}
+
+/* Each byte of a text of 4 to 16 bytes, some of them twice. */
+static inline __m128i load_short(span text) {
+    size_t last = text.len - 4;
+    int words[4];
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        memcpy(&words[i], text.ptr + size_min(4 * i, last), 4);
+    return _mm_setr_epi32(words[0], words[1], words[2], words[3]);
+}
 #endif
-    for (size_t at = 0; at < text.len; at++) {
-        unsigned char c = text.ptr[at];
-        if (c < ' ' || c > '~' || c == '"' || c == '\\')
+
+/* Whether the text can stand between quotes as it is, as nearly all can. */
+static inline bool is_plain(span text) {
+#if HAVE_SSE2
+    size_t passed = 0;
+    while (
+        text.len >= 16 && passed < text.len &&
+        is_plain_ascii(_mm_loadu_si128((const void *)(text.ptr + size_min(passed, text.len - 16)))))
+        passed += 16;
+    if (passed >= text.len || (text.len >= 4 && text.len < 16 && is_plain_ascii(load_short(text))))
+        return true;
+    text = span_from(text, passed);
+#endif
+    for (size_t at = 0; at < text.len;) {
+        int32_t c = text.ptr[at] <= '~' ? text.ptr[at++] : utf8_next(text, &at);
+        if (c < ' ' || c == '"' || c == '\\' || (c > '~' && utf8_is_invisible(c)))
             return false;
     }
     return true;
@@ -127,7 +142,7 @@ static void add_without_invisibles(struct buf *out, span literal) {
     buf_add(out, span_from(literal, copied));
 }
 
-static void add_escaped(struct json_stream *json, span key, span text) {
+__attribute__((noinline)) static void add_escaped(struct json_stream *json, span key, span text) {
     struct buf *scratch = &json->scratch;
     scratch->len = 0;
     utf8_add_valid(scratch, text);

@@ -54,6 +54,10 @@ bool part_type_differs(const struct part *part) {
            !span_ieq(plain_subtype(declared), plain_subtype(detected));
 }
 
+bool is_image_or_font(span type) {
+    return span_istarts(type, SPAN("image/")) || span_ifind(type, 0, SPAN("font")) != NO_OFFSET;
+}
+
 span part_label(const struct part *part) {
     if (part->filename.len)
         return part->filename;
@@ -182,7 +186,10 @@ void add_part_remarks(struct buf *out, const struct report *report, const struct
         add_remark(out, start, true, reading_name(part->reading));
         add_string(out, " reading");
     }
-    add_remark(out, start, report->mode == MODE_SCAN && !part->composite && !part->analysed,
+    /* Nobody expects it of pictures and fonts, and a page has dozens. */
+    add_remark(out, start,
+               report->mode == MODE_SCAN && !part->composite && !part->analysed &&
+                   !is_image_or_font(part->detected_type),
                "not analysed");
 }
 
@@ -253,6 +260,8 @@ void add_input_reasons(struct buf *out, const struct summary_input *input) {
     size_t shown = size_min(input->id_count, SUMMARY_IDS_PER_INPUT);
     for (enum gap_reason reason = 0; reason < GAP_REASONS; reason++)
         add_remark(out, start, input->gap_reasons & 1U << reason, gap_reason_name(reason));
+    if (*input->gap_kind)
+        buf_printf(out, " (%s)", input->gap_kind);
     for (size_t i = 0; i < shown; i++) {
         add_comma(out, start);
         add_visible(out, input->ids[i]->id, WHOLE);

@@ -30,6 +30,7 @@ enum standing report_standing(const struct report *report);
 span part_type(const struct part *part);
 /* Whether its content is of another type than it claims. */
 bool part_type_differs(const struct part *part);
+bool is_image_or_font(span type);
 /* Its file name, location or Content-ID. */
 span part_label(const struct part *part);
 /* That of its worst finding, among so many of the report's worst. */

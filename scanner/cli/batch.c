@@ -4,6 +4,7 @@
 #include "scanner/cli/progress.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -72,6 +73,11 @@ static void record(struct slot *slot, const struct job_result *result) {
     outcome->verdict = result->verdict;
     outcome->severity = result->severity;
     outcome->gap_reasons = result->gap_reasons;
+    for (enum gap_reason reason = 0; reason < GAP_REASONS; reason++)
+        if (result->gap_kinds[reason].len)
+            snprintf(outcome->gap_kind, sizeof outcome->gap_kind, "%.*s",
+                     (int)result->gap_kinds[reason].len,
+                     (const char *)result->gap_kinds[reason].ptr);
     outcome->conforming = result->conforming;
     outcome->fails = result->fails;
     for (size_t i = 0; i < result->finding_count; i++)
