@@ -7,6 +7,7 @@
 #include "scanner/conformance/index.h"
 #include "scanner/conformance/label.h"
 #include "scanner/conformance/message.h"
+#include "scanner/conformance/provenance.h"
 #include "scanner/conformance/reach.h"
 #include "scanner/conformance/reference.h"
 #include "scanner/conformance/root.h"
@@ -87,6 +88,8 @@ void conformance_check_body(struct conformance *conformance, const struct mime_e
     node->decoded = decoded;
     check_text(conformance->report, leaf, decoded);
     root_check_body(conformance, node);
+    if (node == conformance->page)
+        provenance_read_page(conformance, decoded->bytes);
 }
 
 void conformance_finish(struct conformance *conformance, struct fact_sink *facts) {
@@ -94,4 +97,5 @@ void conformance_finish(struct conformance *conformance, struct fact_sink *facts
     reach_settle(conformance);
     if (facts)
         facts_emit_parts(conformance, facts);
+    provenance_finish(conformance, facts);
 }

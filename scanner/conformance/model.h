@@ -5,6 +5,7 @@
 
 #include "scanner/conformance/conformance.h"
 #include "scanner/conformance/uri.h"
+#include "scanner/conformance/writer.h"
 
 /* Ways of choosing a base URI. The later two show where other readers would differ. */
 enum basis {
@@ -118,7 +119,8 @@ struct conformance {
     size_t unmatched_edges[2];
     struct waiting waiting;
     struct buf resolved, spelling; /* scratch */
-    span page_head;
+    bool has_authorship;
+    struct authorship authorship;
 };
 
 static inline struct node *node_of(const struct conformance *conformance,

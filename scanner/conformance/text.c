@@ -79,7 +79,7 @@ static void check_newlines(const struct text *text) {
     const struct mime_entity *leaf = text->leaf;
     struct tally tally = {0};
     struct site site = {0};
-    if (leaf->encoding == ENCODING_QUOTED_PRINTABLE) {
+    if (leaf->encoding == ENCODING_QUOTED_PRINTABLE && leaf->traits & TRAIT_ESCAPED_BREAK) {
         tally = escaped_bare_newlines(leaf->body);
         site = mime_site(leaf, leaf->body_offset + tally.at[0]);
     } else if (leaf->encoding == ENCODING_BASE64 || leaf->encoding == ENCODING_BINARY) {
@@ -132,7 +132,7 @@ static void check_unlabelled(const struct text *text) {
                 QUOTE(leaf->type), text->bytes.ptr[at]);
         return;
     }
-    const struct mime_field *field = mime_field(leaf, SPAN("Content-Type"));
+    const struct mime_field *field = mime_field_of_kind(leaf, FIELD_CONTENT_TYPE);
     if (field && leaf->type_declared &&
         (has_type(text, SPAN("text/html")) || has_type(text, SPAN("text/plain"))))
         DEVIATE(text->report, CHECK_CHARSET_MISSING, mime_site(leaf, field->offset),
