@@ -7,18 +7,33 @@
 #include "scanner/content/script/peel.h"
 #include "scanner/content/script/reveal.h"
 
-enum { FUEL_PER_BYTE = 48, LEAST_FUEL = 1 << 16 };
+enum { FUEL_PER_BYTE = 48, LEAST_FUEL = 1 << 16, SHORTEST_DATA = 64 };
 
 static bool is_seen(const struct inspection *inspection, size_t at) {
     return inspection->seen[at / 64] >> at % 64 & 1;
 }
 
-/* Ends the work on one value. If `keep`, what went into it needs no visit of its own. */
+/* The literal may be data that was misread in company, or by a decoder that is not the real one. */
+static void visit_alone(struct inspection *inspection, size_t at) {
+    struct script_lexer lexer = inspection_lexer(inspection, at);
+    struct lexeme literal = script_lex_any(&lexer);
+    if (literal.kind != LEXEME_STRING || literal.end - at < SHORTEST_DATA)
+        return;
+    struct value value = value_of_literal(inspection->arena, &lexer, &literal);
+    reveal_data(inspection, &value, at);
+}
+
+/* Ends the work on one value. If `keep`, what went into it is not evaluated again. */
 static void settle(struct inspection *inspection, bool keep) {
     const size_t *used = BUF_ITEMS(&inspection->used, size_t);
-    for (size_t i = 0; keep && i < BUF_COUNT(&inspection->used, size_t); i++)
+    bool fruitless = !inspection->found_content;
+    for (size_t i = 0; keep && i < BUF_COUNT(&inspection->used, size_t); i++) {
+        if (fruitless && !is_seen(inspection, used[i]))
+            visit_alone(inspection, used[i]);
         inspection->seen[used[i] / 64] |= 1ULL << used[i] % 64;
+    }
     inspection->used.len = 0;
+    inspection->found_content = false;
 }
 
 /* A decoder inside a value that was dealt with is still a call to report. */

@@ -73,6 +73,8 @@ static void choose_argument(struct inspection *inspection, struct use *use,
     }
     for (size_t i = 0; i < arguments->count; i++) {
         const struct value *value = &arguments->values[i];
+        if (value->kind == VALUE_LIST) /* its items need visits of their own */
+            inspection->used.len = 0;
         if (use->effect == EFFECT_WRITE)
             joiner_add(inspection, &joiner, value);
         else if (use->effect == EFFECT_RUN && !arguments->values[chosen].from_decoder &&

@@ -191,10 +191,8 @@ static bool call_listed_decoder(struct parser *parser, span name, struct value *
                                   : NULL;
     if (!term || term->effect != EFFECT_DECODE)
         return false;
-    size_t used = parser->inspection->used.len;
     struct arguments arguments;
     evaluate_arguments(parser, &arguments);
-    parser->inspection->used.len = used;
     *result = UNKNOWN_VALUE;
     mark_decoded(result);
     return true;

@@ -290,8 +290,7 @@ static void apply_member(struct parser *parser, span name, size_t name_at, struc
     value->from_decoder = false;
 }
 
-static struct value evaluate_term(struct parser *parser) {
-    struct value value = evaluate_primary(parser);
+static struct value evaluate_members(struct parser *parser, struct value value) {
     for (;;) {
         if (parser_take(parser, '.')) {
             size_t start = parser->next.start;
@@ -311,6 +310,15 @@ static struct value evaluate_term(struct parser *parser) {
             return value;
         }
     }
+}
+
+/* Literals that end up in nothing, as in `text.length`, are not accounted for. */
+static struct value evaluate_term(struct parser *parser) {
+    size_t used = parser->inspection->used.len;
+    struct value value = evaluate_members(parser, evaluate_primary(parser));
+    if (!value.source_size)
+        parser->inspection->used.len = used;
+    return value;
 }
 
 /* Left to right, which is right for the sums that disguise a character code. */

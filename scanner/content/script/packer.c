@@ -59,16 +59,13 @@ static span substitute(struct inspection *inspection, span text, size_t radix,
 bool unpack(struct parser *parser, struct value *result) {
     if (!take_outline(parser))
         return false;
-    size_t used = parser->inspection->used.len;
     struct arguments arguments;
     evaluate_arguments(parser, &arguments);
     const struct value *text = &arguments.values[0], *radix = &arguments.values[1],
                        *words = &arguments.values[3];
     if (text->kind != VALUE_TEXT || radix->kind != VALUE_NUMBER || radix->number > MAX_RADIX ||
-        words->kind != VALUE_LIST) {
-        parser->inspection->used.len = used;
+        words->kind != VALUE_LIST)
         return false;
-    }
     *result = *text;
     value_absorb(result, words);
     result->text = substitute(parser->inspection, text->text, radix->number, words);

@@ -219,12 +219,13 @@ bool reveal_data(struct inspection *inspection, const struct value *given, size_
     if (!readable && value.text.len < SHORTEST_UNKNOWN)
         return false;
     bool passes = readable && !is_media(type) && value.text.len >= SHORTEST_CHILD;
-    if (passes && !is_new(inspection, value.text))
-        return true;
+    inspection->found_content |= readable;
+    if (!is_new(inspection, value.text))
+        return readable;
     emit_data(inspection, &value, at, type);
     if (passes && !(peeled && reveal_literal_url(inspection, &value, at)))
         pass_on(inspection, &value, at, NO_SPAN);
-    return passes;
+    return readable;
 }
 
 void reveal_value(struct inspection *inspection, const struct value *value, size_t at) {
@@ -239,6 +240,7 @@ void reveal_value(struct inspection *inspection, const struct value *value, size
 
 static void pass_on_as(struct inspection *inspection, const struct value *value, size_t at,
                        span type) {
+    inspection->found_content = true;
     if (!is_new(inspection, value->text))
         return;
     emit_data(inspection, value, at, sniff_declared(type));
