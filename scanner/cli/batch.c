@@ -18,7 +18,8 @@ struct slot {
     struct summary_input outcome;
     struct buf report; /* while it waits for earlier inputs */
     size_t held;       /* its share of the batch's */
-    bool done, abandoned, delivered;
+    bool unexplained;  /* it has a fault that the output does not tell a person of */
+    bool done, delivered;
 };
 
 struct batch {
@@ -50,7 +51,10 @@ static void free_slot(struct slot *slot) {
 
 static void explain_fault(const struct slot *slot) {
     const struct input *input = &slot->input;
-    const char *cause = input->fault_kind ? input->fault : "The scan did not finish.";
+    char unfinished[64];
+    snprintf(unfinished, sizeof unfinished, "The scan did not finish (%s).",
+             slot->outcome.gap_kind);
+    const char *cause = input->fault_kind ? input->fault : unfinished;
     int length = (int)input->path.len;
     const char *path = (const char *)buf_span(&input->path).ptr;
     if (input->message_index)
@@ -61,7 +65,7 @@ static void explain_fault(const struct slot *slot) {
 
 static void deliver(struct slot *slot, span report) {
     const struct batch_client *client = slot->batch->client;
-    if (slot->abandoned && !client->explains_faults)
+    if (slot->unexplained)
         explain_fault(slot);
     if (client->take)
         client->take(client->context, &slot->outcome, report);
@@ -72,7 +76,6 @@ static void record(struct slot *slot, const struct job_result *result) {
     struct summary_input *outcome = &slot->outcome;
     outcome->verdict = result->verdict;
     outcome->severity = result->severity;
-    outcome->gap_reasons = result->gap_reasons;
     for (enum gap_reason reason = 0; reason < GAP_REASONS; reason++)
         if (result->gap_kinds[reason].len)
             snprintf(outcome->gap_kind, sizeof outcome->gap_kind, "%.*s",
@@ -94,12 +97,14 @@ static void job_done(struct job *job, const struct job_result *result) {
     struct slot *slot = job->context;
     struct batch *batch = slot->batch;
     /* What was found in a file that changed stands, but its passing does not. */
-    if (!slot->input.fault_kind && input_changed(&slot->input) && !result->fails) {
+    bool changed = !slot->input.fault_kind && input_changed(&slot->input);
+    if (changed && !result->fails) {
         refuse(slot);
         return;
     }
+    slot->outcome.gap_reasons = result->gap_reasons | (changed ? 1U << GAP_UNREADABLE : 0);
+    slot->unexplained = changed || (result->abandoned && !batch->client->explains_faults);
     record(slot, result);
-    slot->abandoned = result->abandoned || slot->input.fault_kind;
     if (slot->outcome.number == batch->delivered + 1)
         deliver(slot, result->output);
     else

@@ -76,7 +76,8 @@ static bool wanted(void *context, const struct input *input) {
     struct extraction *extraction = context;
     const struct invocation *call = extraction->call;
     bool other = call->message && call->message != size_max(input->message_index, 1);
-    if (extraction->failed || (other && !(input->fault_kind && !input->message_index)))
+    bool unopened = input->fault_kind && !input->message_index;
+    if (extraction->failed || (other && !unopened) || (call->message && input->whole_mailbox))
         return false;
     if (call->part && !call->message && input->message_index && !input->only_message) {
         complain("%s is an mbox: say which message with --message", call->operands[0]);

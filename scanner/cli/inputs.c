@@ -1,6 +1,7 @@
 #include "scanner/cli/inputs.h"
 
 #include "scanner/base/simd.h"
+#include "scanner/content/sniff.h"
 #include "scanner/mime/mbox.h"
 
 #include <errno.h>
@@ -29,7 +30,7 @@ static void close_file(int descriptor) {
 }
 
 void inputs_stop(struct inputs *inputs) {
-    if (inputs->in_mailbox)
+    if (inputs->in_mailbox || inputs->whole_is_due)
         close_file(inputs->stream.descriptor);
     buf_free(&inputs->stream.window);
     paths_stop(&inputs->paths);
@@ -100,11 +101,22 @@ static void take_from_stream(struct inputs *inputs, struct input *input, size_t 
         fail(input, "read", strerror(errno));
 }
 
+/* A program that opens the file by such a name reads one document, in which a "From " line is only
+ * content. If that reading were not scanned too, such a line could cut an encoded body in two. */
+static bool is_named_as_document(const struct path *path) {
+    span name = span_cstr(path->name);
+    enum content_class promised = sniff_name(name).class;
+    return path->kind == PATH_FILE && promised != CLASS_UNKNOWN && promised != CLASS_TEXT &&
+           !span_iends(name, SPAN(".mbox"));
+}
+
 static void end_stream(struct inputs *inputs, struct input *input) {
     if (inputs->stream.error)
         fail(input, "read", strerror(inputs->stream.error));
-    close_file(inputs->stream.descriptor);
+    inputs->whole_is_due = input->message_index > 1 && is_named_as_document(&inputs->path);
     inputs->in_mailbox = false;
+    if (!inputs->whole_is_due)
+        close_file(inputs->stream.descriptor);
 }
 
 /* The mailbox passes through a window, so its size does not matter. */
@@ -147,6 +159,14 @@ static void read_stream(struct inputs *inputs, struct input *input, int descript
         take_from_stream(inputs, input, reader_pending(stream).len);
     while (!input->fault_kind && reader_fill(stream));
     end_stream(inputs, input);
+}
+
+static void read_mailbox_whole(struct inputs *inputs, struct input *input) {
+    inputs->whole_is_due = false;
+    input->descriptor = inputs->stream.descriptor;
+    input->size = inputs->stream.offset;
+    input->whole_mailbox = true;
+    exceeds_limit(inputs, input);
 }
 
 static void read_file(struct inputs *inputs, struct input *input, int descriptor) {
@@ -218,6 +238,8 @@ bool inputs_next(struct inputs *inputs, struct input *input) {
     *input = (struct input){.path = empty, .bytes = empty, .descriptor = -1};
     if (inputs->in_mailbox) {
         read_message(inputs, input);
+    } else if (inputs->whole_is_due) {
+        read_mailbox_whole(inputs, input);
     } else {
         do {
             if (!paths_next(&inputs->paths, &inputs->path))

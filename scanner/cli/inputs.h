@@ -13,6 +13,7 @@ struct input {
     size_t size;
     size_t message_index, message_offset, message_line;
     bool only_message;
+    bool whole_mailbox; /* read as one document, after its messages */
     /* If `fault_kind` is set, the input cannot be scanned. */
     enum gap_reason fault_reason;
     const char *fault_kind;
@@ -24,11 +25,11 @@ struct input {
 struct inputs {
     const struct invocation *call;
     struct paths paths;
-    size_t path_count; /* so far */
+    size_t path_count;  /* so far */
     struct stat output; /* a report that is written into a scanned folder is no input */
     struct path path;
     struct reader stream;
-    bool in_mailbox;
+    bool in_mailbox, whole_is_due;
     size_t messages, lines; /* of the mailbox so far */
 };
 

@@ -196,6 +196,17 @@ def test_an_mbox_gives_a_report_for_each_message(tmp_path):
             number + 1, len(before), before.count(b"\n") + 1]
 
 
+def test_a_separator_cannot_cut_up_a_file_that_programs_open_whole(tmp_path):
+    encoded = b"Content-Transfer-Encoding: quoted-printable\nTo:"
+    data = (specimens.mbox_entry(b"Hello").replace(b"To:", encoded)
+            + specimens.mbox_entry(b"HIGH=2DMARKER"))
+    folder = save(tmp_path / "in", dict.fromkeys(["a.EML", "a.doc", "b", "b.mbox", "b.txt"], data))
+    outcomes = [(report["input"].get("message_index"), report["verdict"])
+                for report in reports("scan", *specimens.pack(tmp_path), folder)]
+    split = [(1, "clean"), (2, "clean")]
+    assert outcomes == [*split, (None, "dangerous")] * 2 + split * 3
+
+
 def test_the_size_limit_is_for_a_message_and_not_for_its_mailbox():
     mailbox = b"".join(specimens.mbox_entry(b"Text.\n" * lines) for lines in (99, 90000, 99, 99))
     batch = reports("scan", "--max-input", "1K", "-", stdin=mailbox)
@@ -208,11 +219,10 @@ def test_memory_does_not_grow_with_the_batch(tmp_path):
 
     def peak(count):
         (tmp_path / "list").write_text("clean\nbad\n" * (count // 2))
-        with subprocess.Popen([MHTSCAN, "scan", *options, "--files-from=list", "--files-from=-"],
-                              cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        with start("scan", *options, "--files-from=list", "--files-from=-", cwd=tmp_path) as job:
             for _ in range(count):
-                assert process.stdout.readline()
-            with open(f"/proc/{process.pid}/status") as status:
+                assert job.stdout.readline()
+            with open(f"/proc/{job.pid}/status") as status:
                 return next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
 
     assert peak(50000) - peak(5000) < 4096

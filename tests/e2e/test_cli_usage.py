@@ -18,7 +18,8 @@ def options_in(text):
 
 
 def options_of(command):
-    return set(re.findall(r"^  (?:-\w,|   ) (--[a-z0-9-]+)", run(command, "-h").stdout.decode(), re.M))
+    text = run(command, "-h").stdout.decode()
+    return set(re.findall(r"^  (?:-\w,|   ) (--[a-z0-9-]+)", text, re.M))
 
 
 def test_version():
