@@ -116,11 +116,13 @@ void scan_message_file(struct scan *scan, const struct body *body, struct mime_h
     struct body_host host;
     struct analysis analysis = scan_analysis(&host, scan, body, &scratch);
     /* The top entity's labels describe its body, not the file. */
-    span declared_type = body->part->declared_type, location = body->part->location;
+    struct part labelled = *body->part;
     body->part->declared_type = body->part->location = NO_SPAN;
     analyse_file(&analysis, body, type_of_message(head));
-    body->part->declared_type = declared_type;
-    body->part->location = location;
+    body->part->declared_type = labelled.declared_type;
+    body->part->location = labelled.location;
+    if (!body->part->composite)
+        body->part->detected_type = labelled.detected_type;
     arena_free(&scratch);
 }
 
@@ -198,21 +200,25 @@ static bool may_hide_message(const struct body *body, struct content_type detect
            (body->part->filename.len || body->part->declared_type.len);
 }
 
+/* `before` counts what had been scanned when the body was begun: the message may have been found
+ * already, as the data after an image. */
 static void search_for_message(struct scan *scan, const struct body *body,
-                               struct content_type detected) {
+                               struct content_type detected, struct scan_counts before) {
     span bytes = body->region->bytes;
     if (span_ifind(bytes, 0, SPAN("content-")) == NO_OFFSET)
         return;
     struct mime_head head = mime_head_inside(bytes);
-    if (!head.found) {
-        readings_salvage_file(scan, body);
-        return;
-    }
     bool is_junk = detected.class == CLASS_TEXT || detected.class == CLASS_UNKNOWN;
+    /* Markup and scripts may quote MIME, whose structure is then nobody's fault. */
+    bool may_quote = !is_junk && detected.class <= CLASS_VBSCRIPT;
     head.behind_format = !is_junk;
-    scan_nested_message(scan, body, body->region, head);
-    if (!is_junk)
-        structure_emit_polyglot(scan, body, head.offset);
+    if (!head.found || may_quote)
+        readings_salvage_file(scan, body);
+    else if (is_junk || scan->counts.messages == before.messages)
+        scan_nested_message(scan, body, body->region, head);
+    if (head.found && !is_junk)
+        structure_emit_polyglot(scan, body, head.offset,
+                                scan->counts.office_pages > before.office_pages);
 }
 
 static void hash_and_show(struct scan *scan, const struct body *body) {
@@ -252,8 +258,8 @@ static bool analyse_body(struct scan *scan, const struct body *body, struct cont
 
     struct body_host host;
     struct analysis analysis = scan_analysis(&host, scan, body, scratch);
+    struct scan_counts before = scan->counts;
     analyse_file(&analysis, body, detected);
-    size_t messages_before = scan->message_count;
     bool opened = head.found || container_analyse(&analysis, detected);
     part->analysed = opened || detected.class <= CLASS_VBSCRIPT;
     /* Bytes of a known binary format are no plain text, whatever they are labelled. */
@@ -267,9 +273,9 @@ static bool analyse_body(struct scan *scan, const struct body *body, struct cont
         scan_mailbox(scan, body, scratch);
     else if (head.found)
         scan_nested_message(scan, body, body->region, head);
-    else if ((!opened || scan->message_count == messages_before) &&
+    else if ((!opened || scan->counts.messages == before.messages) &&
              may_hide_message(body, detected, types))
-        search_for_message(scan, body, detected);
+        search_for_message(scan, body, detected, before);
     else
         return false;
     return true;

@@ -71,6 +71,18 @@ static void scan_leaf(struct scan *scan, const struct mime_tree *tree, struct mi
     arena_free(&scratch);
 }
 
+/* An attached message is saved under its name, which decides what opens it. */
+static void scan_named_composite(struct scan *scan, const struct mime_entity *entity) {
+    struct arena scratch = arena_on(scan->budget);
+    struct claims claims = claims_on(&scratch);
+    struct region body = region_slice(entity->region, entity->body_offset, entity->body.len);
+    claims_add_entity(&claims, entity);
+    scan_message_file(scan,
+                      &(struct body){.part = entity->part, .region = &body, .claims = &claims},
+                      (struct mime_head){0});
+    arena_free(&scratch);
+}
+
 /* The sentence that writers put before the first part is not worth a part of its own. */
 static bool is_notice(const struct fact_filler *filler) {
     span text = filler->fact.evidence;
@@ -125,6 +137,8 @@ static void scan_tree(struct scan *scan, const struct mime_tree *tree, const str
             } else {
                 entity->part->size = entity->body.len;
                 entity->part->analysed = true;
+                if (scan->facts && entity->parent && entity->part->filename.len)
+                    scan_named_composite(scan, entity);
             }
         }
         conformance_finish(conformance, scan->facts);
@@ -140,7 +154,7 @@ void scan_message(struct scan *scan, struct part *part, const struct region *reg
     bool is_input = !region->outer;
     struct region message = region_slice(region, head.offset, SIZE_MAX);
     span leading = span_sub(region->bytes, 0, head.offset);
-    scan->message_count++;
+    scan->counts.messages++;
     if (leading.len) {
         part->reading = READING_SALVAGE;
         DEVIATE(scan->report, CHECK_HEADER_SEPARATOR_MISSING, ((struct site){part, region, 0}),

@@ -80,17 +80,17 @@ static bool add_content(struct readings *readings, span bytes, const struct clai
     if (!fingerprint)
         return false;
     bool is_new = add_key(readings, fingerprint, 0);
-    for (size_t i = 0; claims && i < BUF_COUNT(&claims->types, span); i++) {
+    for (size_t i = 0; i < BUF_COUNT(&claims->types, span); i++) {
         enum content_class class = sniff_declared(BUF_ITEMS(&claims->types, const span)[i]).class;
         if (class > CLASS_TEXT && class <= CLASS_VBSCRIPT)
             is_new |= add_key(readings, fingerprint, class);
     }
-    for (size_t i = 0; claims && i < BUF_COUNT(&claims->charsets, span); i++) {
+    for (size_t i = 0; i < BUF_COUNT(&claims->charsets, span); i++) {
         const char *charset = charset_canonical(BUF_ITEMS(&claims->charsets, const span)[i]);
         if (charset && !charset_extends_ascii(charset))
             is_new |= add_key(readings, fingerprint, table_hash(secret, span_cstr(charset)));
     }
-    for (size_t i = 0; claims && i < BUF_COUNT(&claims->names, span); i++) {
+    for (size_t i = 0; i < BUF_COUNT(&claims->names, span); i++) {
         span name = BUF_ITEMS(&claims->names, const span)[i];
         span extension = span_from(name, span_rfind_byte(name, '.'));
         if (extension.len)
@@ -105,22 +105,22 @@ static void add_entity(struct readings *readings, const struct mime_entity *enti
         return;
     readings->entities[entity->index].known = true;
     struct arena scratch = arena_on(readings->scan->budget);
+    struct claims claims = claims_on(&scratch);
+    claims_add_entity(&claims, entity);
     if (entity->is_leaf) {
-        struct claims claims = claims_on(&scratch);
-        claims_add_entity(&claims, entity);
         span bytes = mime_decoded_bytes(entity, &scratch);
         add_content(readings, bytes, &claims);
         readings->entities[entity->index].outline =
             content_outline(scratch.budget->hash_key, bytes);
-    } else if (entity->first_child && entity->first_child->region != entity->region) {
-        add_content(readings, entity->first_child->region->bytes, NULL);
+    } else if (entity->inner_region && entity->inner_region != entity->region) {
+        add_content(readings, entity->inner_region->bytes, &claims);
     }
     arena_free(&scratch);
 }
 
-static void mark_difference(struct readings *readings, const struct mime_entity *entity,
+static void mark_difference(struct readings *readings, const struct mime_entity *entity, span raw,
                             span bytes) {
-    if (entity && entity->is_leaf &&
+    if (entity && entity->is_leaf && raw.ptr == entity->body.ptr && raw.len == entity->body.len &&
         content_outline(readings->scan->budget->hash_key, bytes) !=
             readings->entities[entity->index].outline)
         readings->entities[entity->index].markup_differs = true;
@@ -148,11 +148,13 @@ static void scan_candidate(struct layer *layer, const struct candidate *candidat
     part->content_id = arena_copy(lasting, candidate->content_id);
     bool is_web =
         span_istarts(part->location, SPAN("http:")) || span_istarts(part->location, SPAN("https:"));
-    scan_body(scan, &(struct body){.part = part,
-                                   .region = decoded,
-                                   .claims = candidate->claims,
-                                   .base_url = is_web ? part->location : NO_SPAN,
-                                   .joins_lines = candidate->joins_lines});
+    scan_body(scan,
+              &(struct body){.part = part,
+                             .region = decoded,
+                             .claims = candidate->claims,
+                             .base_url = is_web ? part->location : NO_SPAN,
+                             .joins_lines = candidate->joins_lines,
+                             .searched = candidate->decoder == DECODER_NONE || candidate->runs_on});
 }
 
 /* A decoded multipart is no part: it is searched again, against all that is known. */
@@ -202,7 +204,7 @@ static void take_candidate(void *context, const struct candidate *candidate) {
         salvage_decoded(layer, &decoded, entity);
     } else if (is_new) {
         if (!candidate->runs_on)
-            mark_difference(readings, entity, decoded.bytes);
+            mark_difference(readings, entity, candidate->body, decoded.bytes);
         scan_candidate(layer, candidate, &decoded, entity ? entity->part : layer->part);
     }
     arena_free(&scratch);
@@ -213,6 +215,14 @@ static bool is_plain_header(const struct layer *layer, const struct mime_entity 
                             const struct salvage_block *block) {
     return entity && block->header_end <= offset_in(layer, entity, entity->body_offset) &&
            !layer->readings->disputed && !splits_on_content(entity);
+}
+
+/* Whether the block lies in a leaf whose very bytes have had a reading of their own. */
+static bool is_searched(const struct layer *layer, const struct mime_entity *entity,
+                        const struct salvage_block *block) {
+    return entity && entity->is_leaf && entity->encoding <= ENCODING_BINARY &&
+           layer->readings->entities[entity->index].searched &&
+           block->start >= offset_in(layer, entity, entity->body_offset);
 }
 
 static void salvage_layer(struct layer *layer) {
@@ -233,8 +243,7 @@ static void salvage_layer(struct layer *layer) {
          */
         if (quoted && !(block.decoders & ~(1U << DECODER_NONE)) && !block.unknown_encoding)
             continue;
-        if (quoted && confined && entity->encoding <= ENCODING_BINARY &&
-            readings->entities[entity->index].searched)
+        if (!readings->disputed && is_searched(layer, entity, &block))
             continue;
         if (budget_spent(scan->budget))
             return;
@@ -348,6 +357,10 @@ static bool reads_alike(const struct mime_entity *twin, const struct chromium_pa
 
 static void offer_chromium_part(struct layer *layer, size_t offset,
                                 const struct chromium_part *part) {
+    /* It keeps these whole and shows nothing of them; the other readings go inside. */
+    if (part->encoding <= ENCODING_BINARY && (span_istarts(part->type, SPAN("multipart/")) ||
+                                              span_ieq(part->type, SPAN("message/rfc822"))))
+        return;
     struct arena scratch = arena_on(layer->readings->scan->budget);
     struct claims claims = claims_on(&scratch);
     claims_add(&claims.types, arena_lower(&scratch, part->type));
@@ -413,7 +426,7 @@ void readings_finish(struct readings *readings, bool is_input) {
         return;
     for (const struct mime_entity *entity = readings->tree->top; entity && !readings->disputed;
          entity = entity->next)
-        readings->disputed = splits_on_structure(entity, readings->arena);
+        readings->disputed = splits_on_structure(entity);
     for (size_t i = 0; i < BUF_COUNT(&readings->layers, struct layer); i++)
         salvage_layer(layer_of(readings, i));
 }

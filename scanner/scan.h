@@ -28,7 +28,9 @@ struct scan {
     struct fact_sink *facts; /* NULL when validating */
     struct analysis_memo memo;
     struct buf recipients; /* spans */
-    size_t message_count;
+    struct scan_counts {
+        size_t messages, office_pages;
+    } counts;
     size_t salvage_work_left;
     unsigned pass;
 };

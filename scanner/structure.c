@@ -158,7 +158,7 @@ static void emit_encoding_name(struct scan *scan, const struct mime_entity *enti
         emit_split(scan, entity, SPAN("encoding-name"), field->offset, decodes || differs);
 }
 
-static void emit_boundaries(struct scan *scan, const struct mime_entity *entity) {
+static void emit_boundaries(struct scan *scan, const struct mime_entity *entity, bool differs) {
     const struct mime_param *first = NULL;
     for (size_t i = 0; i < entity->type_params.count; i++) {
         const struct mime_param *param = &entity->type_params.items[i];
@@ -170,10 +170,10 @@ static void emit_boundaries(struct scan *scan, const struct mime_entity *entity)
         else
             first = param;
     }
-    struct arena scratch = arena_on(scan->budget);
-    if (first && boundary_has_two_values(entity, &scratch))
-        emit_split(scan, entity, SPAN("boundary-syntax"), first->offset, true);
-    arena_free(&scratch);
+    enum boundary_spelling spelling = boundary_spelling(entity);
+    if (first && spelling != BOUNDARY_PLAIN)
+        emit_split(scan, entity, SPAN("boundary-syntax"), first->offset,
+                   differs || spelling == BOUNDARY_TWO_VALUES);
 }
 
 static void emit_headers(struct scan *scan, const struct mime_entity *entity) {
@@ -199,7 +199,7 @@ void structure_emit(struct scan *scan, const struct mime_entity *entity,
     if (part_deviates(part, CHECK_MIME_DUPLICATE_FIELD) || part_deviates(part, CHECK_CTE_SYNTAX))
         emit_repeated_fields(scan, entity, readings->differs);
     if (span_starts(entity->type, SPAN("multipart/")))
-        emit_boundaries(scan, entity);
+        emit_boundaries(scan, entity, readings->differs);
     emit_encoding_name(scan, entity, readings->differs);
     size_t control = header_control_byte(entity);
     if (control != NO_OFFSET)
@@ -220,13 +220,13 @@ void structure_emit_content(struct scan *scan, struct part *part, const struct r
     scan_emit(scan, part, region, &fact.fact);
 }
 
-void structure_emit_polyglot(struct scan *scan, const struct body *body, size_t offset) {
+void structure_emit_polyglot(struct scan *scan, const struct body *body, size_t offset,
+                             bool office_markup) {
     span message = span_from(body->region->bytes, offset);
     struct fact_polyglot fact = {
         .fact = {.kind = FACT_POLYGLOT, .offset = offset, .evidence = line_around(message, 0)},
         .format = body->part->detected_type,
-        .office_markup =
-            span_ifind(message, 0, SPAN("urn:schemas-microsoft-com:office")) != NO_OFFSET,
+        .office_markup = office_markup,
     };
     scan_emit(scan, body->part, body->region, &fact.fact);
 }

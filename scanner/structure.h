@@ -9,7 +9,8 @@ void structure_emit(struct scan *scan, const struct mime_entity *entity,
 /* Shows bytes that are no part of their own to the rules on `content`. */
 void structure_emit_content(struct scan *scan, struct part *part, const struct region *region);
 /* For a file of another format that holds a message at `offset`. */
-void structure_emit_polyglot(struct scan *scan, const struct body *body, size_t offset);
+void structure_emit_polyglot(struct scan *scan, const struct body *body, size_t offset,
+                             bool office_markup);
 struct fact_filler structure_describe_filler(span bytes, const char *place);
 
 #endif

@@ -59,11 +59,19 @@ static void emit_content(const struct analysis *analysis) {
     analysis_emit(analysis, &fact.fact);
 }
 
+static bool is_office_page(span text) {
+    enum { HEAD_SIZE = 16384 };
+    return span_ifind(span_sub(text, 0, HEAD_SIZE), 0, SPAN("urn:schemas-microsoft-com:office")) !=
+           NO_OFFSET;
+}
+
 /* References count once: in the first view, read as the type that is declared. */
 static void analyse_view(struct body_host *host, struct analysis analysis, const span *types,
                          unsigned classes, const char *references_charset) {
     analysis.document.pass = ++host->scan->pass;
     emit_content(&analysis);
+    if (analysis.facts && classes & 1U << CLASS_HTML && is_office_page(analysis_bytes(&analysis)))
+        host->scan->counts.office_pages++;
     const struct mime_entity *leaf = host->body->leaf;
     for (enum content_class class = CLASS_TEXT; class <= CLASS_VBSCRIPT; class ++) {
         if (!(classes & 1U << class))

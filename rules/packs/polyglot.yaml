@@ -16,6 +16,10 @@
       match: {office_markup: false}
       requires:
         - {fact: activemime, scope: inside}
+    - fact: polyglot
+      match: {office_markup: false, format: {not: [text/html, application/xml]}}
+      severity: low
+      message: A file that opens as {format} holds a MIME tree.
   message: A file that opens as {format} holds an Office web archive.
   tests:
     hit:
@@ -36,6 +40,7 @@
       - raw: "%PDF-1.4\r\n\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\
           Content-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n\
           PGh0bWw+PGJvZHk+U29tZSBoYXJtbGVzcyB0ZXh0LjwvYm9keT48L2h0bWw+\r\n--b--\r\n"
+        at_most: low
 
 - id: obfusc.charset-trick
   severity: medium
@@ -54,7 +59,7 @@
   message: 'Active content appears in only some of these charsets: {names}.'
   tests:
     hit:
-      - {type: text/html, charset: utf-7, body: '<p>+ADw-script+AD4-go()+ADw-/script+AD4-</p>'}
+      - {type: text/html, charset: utf-7, base64: PHA+K0FEdy1zY3JpcHQrQUQ0LWdvKCkrQUR3LS9zY3JpcHQrQUQ0LTwvcD4=}
       - {type: text/html, charset: utf-8, body: "<meta charset=iso-2022-jp><scr\e(Bipt>go()</script>"}
     miss:
       - {type: text/html, charset: utf-8, body: '<meta charset=windows-1251><script>go()</script>'}

@@ -26,7 +26,4 @@ void chromium_check_base64(struct chromium_reading *reading, size_t index);
 /* The part that it shows. Without one, the reading gets a fault and this gives NULL. */
 const struct chromium_part *chromium_choose_root(struct chromium_reading *reading);
 
-/* The boundary that it takes from a Content-Type value, or an absent span. */
-span chromium_boundary(span content_type, struct arena *arena);
-
 #endif

@@ -151,14 +151,3 @@ struct chromium_header chromium_read_header(span text, size_t *at, struct arena 
     header.part.body_offset = *at;
     return header;
 }
-
-span chromium_boundary(span content_type, struct arena *arena) {
-    struct buf unfolded = buf_on(arena);
-    for (size_t at = 0; at < content_type.len;) {
-        size_t fold = at > 0;
-        buf_add(&unfolded, span_from(chromium_line(content_type, &at), fold));
-    }
-    struct chromium_header header = {0};
-    read_content_type(&header, strip(buf_span(&unfolded)), arena);
-    return header.boundary;
-}

@@ -1,6 +1,6 @@
 #include "scanner/mime/readings/splits.h"
 
-#include "scanner/mime/readings/chromium.h"
+#include "scanner/base/simd.h"
 
 static bool deviates(const struct mime_entity *entity, const enum check *checks, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -20,27 +20,32 @@ size_t header_control_byte(const struct mime_entity *entity) {
     return NO_OFFSET;
 }
 
-bool boundary_has_two_values(const struct mime_entity *entity, struct arena *scratch) {
+enum boundary_spelling boundary_spelling(const struct mime_entity *entity) {
     const struct mime_param *param = mime_param(entity->type_params, SPAN("boundary"));
     const struct mime_field *field = mime_field(entity, SPAN("content-type"));
     if (!param || !field || param->form != PARAM_PLAIN ||
         !span_starts(entity->type, SPAN("multipart/")))
-        return false;
+        return BOUNDARY_PLAIN;
     span value = param->value;
-    span written = span_from(field->value, param->value_offset - field->value_offset);
-    bool quoted = span_at(written, 0) == '"';
-    unsigned char after = span_at(written, quoted + value.len);
+    span written =
+        span_from(field->value, param->value_offset - field->value_offset + param->quoted);
+    if (param->quoted) {
+        size_t end = span_skip_to(written, 0, '"', '\\', '"', '"');
+        if (span_at(written, end) != '"')
+            return BOUNDARY_TWO_VALUES;
+        written.len = end;
+    } else if (span_find_byte(span_cut(&written, ';'), 0, '(') <= value.len) {
+        return BOUNDARY_TWO_VALUES;
+    }
     if (!value.len || span_trim(value).len != value.len ||
-        !span_starts(span_from(written, quoted), value) ||
-        (span_starts(value, SPAN("=?")) && span_ends(value, SPAN("?="))) ||
-        (quoted ? after != '"' : after == '('))
-        return true;
-    if (quoted || span_find_byte(value, 0, ' ') == NO_OFFSET)
-        return false;
-    return !span_eq(chromium_boundary(field->value, scratch), value);
+        (span_starts(value, SPAN("=?")) && span_ends(value, SPAN("?="))))
+        return BOUNDARY_TWO_VALUES;
+    bool breaks = param->quoted ? span_find_byte(written, 0, '\n') != NO_OFFSET
+                                : span_skip_to(value, 0, ' ', '\t', ' ', ' ') < value.len;
+    return breaks ? BOUNDARY_BROKEN : BOUNDARY_PLAIN;
 }
 
-bool splits_on_structure(const struct mime_entity *entity, struct arena *scratch) {
+bool splits_on_structure(const struct mime_entity *entity) {
     static const enum check anywhere[] = {
         CHECK_HEADER_LEADING_FOLD,
         CHECK_HEADER_NOT_A_FIELD,
@@ -53,7 +58,7 @@ bool splits_on_structure(const struct mime_entity *entity, struct arena *scratch
         CHECK_CTE_SYNTAX,
         CHECK_CTE_UNKNOWN,
         CHECK_CTE_PRIVATE,
-        CHECK_CTE_COMPOSITE,
+
         CHECK_BOUNDARY_MISSING,
         CHECK_BOUNDARY_NESTED_REUSE,
         CHECK_BOUNDARY_NESTED_PREFIX,
@@ -64,15 +69,16 @@ bool splits_on_structure(const struct mime_entity *entity, struct arena *scratch
         CHECK_MULTIPART_NO_PARTS,
         CHECK_MULTIPART_IGNORED_DELIMITER,
     };
-    static const enum check on_multipart[] = {CHECK_PARAM_SYNTAX, CHECK_PARAM_DUPLICATE,
-                                              CHECK_EXTPARAM_CONFLICT, CHECK_HEADER_UNCLOSED};
+    static const enum check on_multipart[] = {CHECK_CTE_COMPOSITE, CHECK_PARAM_SYNTAX,
+                                              CHECK_PARAM_DUPLICATE, CHECK_EXTPARAM_CONFLICT,
+                                              CHECK_HEADER_UNCLOSED};
     bool multipart = span_starts(entity->type, SPAN("multipart/"));
     return entity->traits & (TRAIT_CANDIDATE | TRAIT_PADDED_DELIMITER) ||
            deviates(entity, anywhere, COUNT_OF(anywhere)) ||
            header_control_byte(entity) != NO_OFFSET ||
            (multipart &&
             (deviates(entity, on_multipart, COUNT_OF(on_multipart)) ||
-             (!entity->closed && entity->parent) || boundary_has_two_values(entity, scratch)));
+             (!entity->closed && entity->parent) || boundary_spelling(entity) != BOUNDARY_PLAIN));
 }
 
 bool splits_on_content(const struct mime_entity *leaf) {
