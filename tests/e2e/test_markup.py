@@ -34,8 +34,10 @@ def found(body, media_type="text/html"):
     f"<!--[if IE]><!--[if gt IE 6]>{HANDLER}<![endif]--><![endif]-->",
     f"<!--[if IE]><p title='--><xmp>'>{HANDLER}<![endif]-->",
     f"<!--->{HANDLER}-->",
+    f"<math></x><script><script>{HANDLER}",
+    f"<template><col><style></template>{HANDLER}",
     f"<!-- a --!>{HANDLER}",
-], ids=range(16))
+], ids=range(18))
 def test_a_handler_that_some_reader_sees_is_found_once(body):
     assert found("<br>" + body)["active.event-handler"]["count"] == 1
 
@@ -132,6 +134,7 @@ FLOODS = [("text/html", head, piece) for head, piece in [
 ]] + [("application/xml", head, piece) for head, piece in [
     ("<a ", "b='c' "), ("", "<a xmlns:b='c'>"), ("", "<script>a"), ("", "<!ENTITY a '"),
     ("<!DOCTYPE a [<!ENTITY a '<b/>'>]><a>", "&a;"), ("<!DOCTYPE a [<!ATTLIST a b (", "c|"),
+    ("<link ", "a:href='b' "),
 ]]
 
 

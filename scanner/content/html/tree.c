@@ -14,7 +14,7 @@ enum way {
     WAY_STANDARD,
     WAY_SCRIPTED, /* `noscript` holds raw text */
     WAY_LEGACY,   /* that too, and there is no foreign content */
-    WAY_PLAIN,    /* only `script` holds raw text */
+    WAY_PLAIN,    /* what may not be raw text is markup */
     WAYS
 };
 
@@ -34,14 +34,15 @@ struct reader {
     enum way way;
     size_t outer_depth; /* the page's, when the reader began */
     size_t depth;
-    /* Without the whole tree, it is unknown whether a browser is still in foreign content, or
-     * ignores the tags that open raw text. */
-    bool foreign_unsure, raw_unsure;
+    /* Without the whole tree, it may be unknown whether a browser is still in foreign content, or
+     * ignores the tags that open raw text. `select` and `frameset` leave no doubt of `script`. */
+    bool unsure, unsure_but_of_script;
+    bool bare_template; /* a `col` now would make a template ignore all other tags */
     size_t forks[WAYS];
     size_t raw_ends[WAYS]; /* of the text that another way takes for raw; 0 if there is none */
     size_t raw_starts[WAYS];
     /* How far searches have looked ahead, so that none is repeated. */
-    size_t next_endif, conditional_end, island_end;
+    size_t next_endif, conditional_end, island_end, code_end;
     struct open_element stack[STACK_LIMIT];
 };
 
@@ -88,7 +89,7 @@ static void push(struct reader *reader, const struct token *tag, enum vocabulary
     /* Past the limit the innermost element is replaced, which is right until an end tag comes. */
     if (reader->depth == STACK_LIMIT) {
         pop_to(reader, STACK_LIMIT - 1);
-        reader->foreign_unsure = true;
+        reader->unsure = true;
     }
     reader->stack[reader->depth++] = (struct open_element){tag->data, tag->element, vocabulary,
                                                            integrates(reader, tag, vocabulary)};
@@ -174,12 +175,21 @@ static void read_raw_text(struct reader *reader, const struct token *tag) {
     size_t end = content_end(reader, tag);
     span text = span_between(reader->tokenizer.text, reader->tokenizer.at, end);
     bool script = tag->element == ELEMENT_SCRIPT;
-    if ((reader->foreign_unsure || (reader->raw_unsure && !script)) && holds_markup(text))
+    if ((reader->unsure || (reader->unsure_but_of_script && !script)) && holds_markup(text))
         fork_at(reader, WAY_PLAIN, reader->tokenizer.at);
     reader->tokenizer.at = end;
     page_raw_text(page, tag, text);
     if (script && page->scanning && page_script_kind(page, tag) == KIND_XML)
         xml_read_island(page, tag, text);
+}
+
+/* Where its content is taken for markup, an element still holds code for some reader. */
+static void read_code_too(struct reader *reader, const struct token *tag) {
+    size_t start = reader->tokenizer.at;
+    if (start <= reader->code_end)
+        return;
+    reader->code_end = content_end(reader, tag);
+    page_raw_text(reader->page, tag, span_between(reader->tokenizer.text, start, reader->code_end));
 }
 
 /* Current browsers read on as HTML inside an island, and so does this reader. */
@@ -197,7 +207,11 @@ static void read_island(struct reader *reader, const struct token *tag) {
 
 static void steer(struct reader *reader, const struct token *tag) {
     if (tag->element == ELEMENT_SELECT || tag->element == ELEMENT_FRAMESET)
-        reader->raw_unsure = true;
+        reader->unsure_but_of_script = true;
+    else if (tag->element == ELEMENT_TEMPLATE)
+        reader->bare_template = true;
+    else if (tag->element == ELEMENT_COL)
+        reader->unsure |= reader->bare_template;
     else if (tag->element == ELEMENT_XML && reader->page->scanning)
         read_island(reader, tag);
     else if (tag->element == ELEMENT_NOSCRIPT && reader->way == WAY_STANDARD)
@@ -212,17 +226,20 @@ static void take_start_tag(struct reader *reader, const struct token *tag) {
     enum vocabulary_id vocabulary =
         reader->depth || tag->traits & STEERS ? vocabulary_of(reader, tag) : HTML;
     bool html = vocabulary == HTML;
-    bool raw =
-        html && tag->traits & RAW && (reader->way != WAY_PLAIN || tag->element == ELEMENT_SCRIPT);
+    bool raw = html && tag->traits & RAW &&
+               (reader->way != WAY_PLAIN || (tag->element == ELEMENT_SCRIPT && !reader->unsure));
     if (!html || (reader->depth && !(tag->traits & VOID)))
         push(reader, tag, vocabulary);
-    page->vocabulary = names[vocabulary];
+    reader->bare_template &= !(tag->traits & BREAKS_OUT);
+page->vocabulary = names[vocabulary];
     page_start_tag(page, tag);
     if (raw) {
         read_raw_text(reader, tag);
     } else if (html) {
         if (tag->traits & STEERS)
             steer(reader, tag);
+        else if (tag->element == ELEMENT_SCRIPT || tag->element == ELEMENT_STYLE)
+            read_code_too(reader, tag);
     } else {
         if (tag->traits & RAW)
             expect_token_at_end(reader, tag, WAY_LEGACY);
@@ -239,7 +256,7 @@ static void close_foreign(struct reader *reader, const struct token *tag) {
         const struct open_element *open = &reader->stack[depth - 1];
         if (span_ieq(open->name, tag->data)) {
             /* An HTML element that is still open may make a browser ignore the tag. */
-            reader->foreign_unsure |= crossed_html;
+            reader->unsure |= crossed_html;
             pop_to(reader, depth - 1);
             return;
         }
@@ -247,7 +264,7 @@ static void close_foreign(struct reader *reader, const struct token *tag) {
         integrated |= open->integrates;
     }
     /* It may close an HTML element around the foreign content, or be ignored. */
-    reader->foreign_unsure |= reader->depth > 0;
+    reader->unsure |= reader->depth > 0;
     if (!integrated && tag->element != ELEMENT_OTHER && !(tag->traits & VOID))
         pop_to(reader, 0);
 }
@@ -257,7 +274,8 @@ static void take_end_tag(struct reader *reader, const struct token *tag) {
     if (reader->depth)
         close_foreign(reader, tag);
     if (tag->element == ELEMENT_SELECT)
-        reader->raw_unsure = false;
+        reader->unsure_but_of_script = false;
+reader->bare_template |= tag->element == ELEMENT_TEMPLATE;
 }
 
 /* To Internet Explorer a conditional comment runs to its "<![endif]", past any "-->". */
@@ -364,7 +382,9 @@ static void read_all_ways(struct page *page, span text, bool conditional) {
         page->analysis = &again;
         page->references = REFERENCES_REPEAT;
         tokenizer.at = forks[way];
+        bool unsure = reader.unsure;
         reader_start(&reader, page, tokenizer, way);
+        reader.unsure = unsure;
         read_tokens(&reader);
         for (enum way later = way + 1; later < WAYS; later++)
             forks[later] = size_min(forks[later], reader.forks[later]);

@@ -1,0 +1,51 @@
+"""Whatever handler Chromium's parser puts on an element, with scripts on or off, is seen."""
+
+import json
+import os
+import random
+
+from support import program
+from support.chromium import Chromium
+
+ROUNDS = int(os.environ.get("MARKUP_ROUNDS", 3000))
+NAMES = ("svg svg math mi mglyph annotation-xml foreignObject desc title style style script xmp "
+         "textarea noscript noscript noembed noframes iframe select option template table tr td "
+         "caption div p b a g form font frameset x-y body").split()
+OTHERS = ["<![CDATA[", "]]>", "<!--", "-->", ">", '<a title="', '">', "<svg/>", "<font size=1>",
+          "<annotation-xml encoding=text/html>", "</br>", "<col>"]
+MARK = "<img onerror=f()>"
+
+# Parses each page with scripts off, and as a live document with scripts on.
+PARSE = """pages => {
+    const holds = root => root.querySelector("[onerror]") !== null ||
+        [...root.querySelectorAll("template")].some(t => t.content && holds(t.content));
+    const live = document.body.appendChild(document.createElement("iframe")).contentDocument;
+    return pages.map(page => {
+        live.open(); live.write(page); live.close();
+        return holds(live) || holds(new DOMParser().parseFromString(page, "text/html"));
+    });
+}"""
+
+
+def page(chance):
+    names = chance.sample(NAMES, chance.randint(2, 7))
+    pieces = [chance.choice(OTHERS) if chance.random() < 0.2 else
+              f"<{'/' * (chance.random() < 0.35)}{chance.choice(names)}>"
+              for _ in range(chance.randint(1, 12))]
+    pieces.insert(chance.randint(max(0, len(pieces) - 2), len(pieces)), MARK)
+    return "<html>" + "".join(pieces)
+
+
+def test_handlers_in_random_markup(tmp_path):
+    chance = random.Random(13)
+    pages = [page(chance) for _ in range(ROUNDS)]
+    with Chromium() as browser:
+        shown = [flag for at in range(0, ROUNDS, 500) for flag in
+                 browser.evaluate(f"({PARSE})({json.dumps(pages[at:at + 500])})")]
+    reports = program.batch(tmp_path, [text.encode() for text in pages], "scan")
+    seen = ["active.event-handler" in program.ids(report["findings"]) for report in reports]
+    assert sum(shown) > ROUNDS / 4
+    assert sorted((text for text, s, ours in zip(pages, shown, seen) if s and not ours),
+                  key=len) == []
+    # Reading in several ways must not come to reporting all text that looks like a tag.
+    assert sum(ours and not s for s, ours in zip(shown, seen)) < (ROUNDS - sum(shown)) / 3
