@@ -3,19 +3,20 @@
 
 #include "scanner/base/simd.h"
 
-/* Only the plain forms scheme://host and \\host have a host here. Anything that could lead
- * elsewhere, such as user-info or a URL inside a URL, is not allowed by its domain. */
-static span plain_host(span url) {
-    size_t start = 0;
-    while (ascii_is_alpha(span_at(url, start)) || span_at(url, start) == '-')
-        start++;
-    span rest = span_from(url, start);
-    if (!span_starts(rest, start ? SPAN("://") : SPAN("\\\\")))
+/* Only the plain forms of a web address or a share have a host here. Anything that could lead
+ * elsewhere, such as user-info or a wrapper that goes on after its target, has none. */
+static span plain_host(const struct fact *fact) {
+    const struct fact_url *link = (const struct fact_url *)fact;
+    if (!fact || (fact->kind == FACT_URL && !span_ends(link->url, link->target)))
         return NO_SPAN;
-    rest = span_from(rest, start ? 3 : 2);
+    static const span openings[] = {SPAN_INIT("https://"), SPAN_INIT("http://"),
+                                    SPAN_INIT("ftp://"), SPAN_INIT("file://"), SPAN_INIT("\\\\")};
+    span rest = NO_SPAN;
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (span_istarts(fact->subject, openings[i]))
+            rest = span_from(fact->subject, openings[i].len);
     span authority = span_sub(rest, 0, span_skip_to(rest, 0, '/', '\\', '?', '#'));
-    if (span_find_byte(authority, 0, '@') != NO_OFFSET ||
-        span_ifind(rest, 0, SPAN("!x-usc:")) != NO_OFFSET)
+    if (span_find_byte(authority, 0, '@') != NO_OFFSET)
         return NO_SPAN;
     return span_cut(&authority, ':');
 }
@@ -37,11 +38,11 @@ static bool within_listed(const struct text_set *hashes, const struct report *re
 }
 
 const struct allowance *find_allowance(const struct judge *judge, const struct rule *rule,
-                                       const struct part *part, span subject) {
+                                       const struct part *part, const struct fact *fact) {
     for (size_t i = 0; i < judge->rules->allowance_count; i++) {
         const struct allowance *allowance = &judge->rules->allowances[i];
         if ((!allowance->rules || allowance->rules[rule->index]) &&
-            (!allowance->domains || domain_in(allowance->domains, plain_host(subject))) &&
+            (!allowance->domains || domain_in(allowance->domains, plain_host(fact))) &&
             (!allowance->hashes || within_listed(allowance->hashes, judge->report, part)))
             return allowance;
     }

@@ -111,7 +111,7 @@ static void file_fact(struct judge *judge, const uint32_t *matched, size_t count
     if (hit_count == 0)
         return;
     key->part = seen->part->index;
-    key->allowance = find_allowance(judge, rule, seen->part, seen->fact->subject);
+    key->allowance = find_allowance(judge, rule, seen->part, seen->fact);
     judge->key.len = sizeof *key + hit_count * sizeof(struct key_hit);
     struct group *group = table_get(&judge->groups, buf_span(&judge->key));
     if (group || (group = add_group(judge, rule, key, hit_count)))

@@ -103,8 +103,8 @@ void describe_hit(struct judge *judge, struct hit *hit, bool in_detail);
 /* settle.c */
 enum severity outcome_severity(const struct trigger *trigger, const struct outcome *outcome);
 
-/* allow.c. The first allowance for a finding about `subject` in `part`, or NULL. */
+/* allow.c. The first allowance for a finding in `part`, or NULL. `fact` may be NULL. */
 const struct allowance *find_allowance(const struct judge *judge, const struct rule *rule,
-                                       const struct part *part, span subject);
+                                       const struct part *part, const struct fact *fact);
 
 #endif

@@ -68,7 +68,7 @@ static void compile_allowance(struct compiler *compiler, const struct tree *node
     if (!tree_check_keys(file, node, "rule sha256 domain reason"))
         return;
     const struct tree *names = tree_get(node, "rule");
-    if (!names && !tree_get(node, "sha256") && !tree_get(node, "domain"))
+    if (!tree_count(names) && !tree_get(node, "sha256") && !tree_get(node, "domain"))
         tree_error(file, node->line, "say what is allowed, with rule, sha256 or domain");
     span reason = tree_text(file, tree_need(file, node, "reason"));
     allowance->reason = arena_copy(compiler->arena, span_trim(reason));

@@ -127,7 +127,7 @@ static void settle_rule(struct judge *judge, const struct rule *rule) {
             continue;
         /* Asked again, because a part's hash may not have been known when the fact came. */
         const struct allowance *allowance =
-            group->allowance ? group->allowance : find_allowance(judge, rule, group->part, NO_SPAN);
+            group->allowance ? group->allowance : find_allowance(judge, rule, group->part, NULL);
         group->severity = allowance ? SEVERITY_NONE : ruling.severity;
         if (rule->info.disabled)
             continue;

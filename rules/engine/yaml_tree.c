@@ -160,5 +160,16 @@ bool tree_number(struct tree_file *file, const struct tree *node, size_t *value)
 
 const struct tree *tree_read_config(struct tree_file *file) {
     const struct tree *root = tree_parse(file, tree_read(file));
-    return tree_check_keys(file, root, CONFIG_KEYS) ? root : NULL;
+    if (!tree_check_keys(file, root, CONFIG_KEYS))
+        return NULL;
+    /* A section whose lines are all commented out is as good as absent. */
+    struct tree *used = ARENA_NEW(file->arena, struct tree);
+    struct tree_entry *sections = ARENA_ARRAY(file->arena, struct tree_entry, root->count);
+    if (!used || !sections)
+        return root;
+    *used = (struct tree){.kind = TREE_MAP, .line = root->line, .entries = sections};
+    for (size_t i = 0; i < root->count; i++)
+        if (tree_count(root->entries[i].value))
+            sections[used->count++] = root->entries[i];
+    return used;
 }
