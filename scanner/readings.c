@@ -29,8 +29,8 @@ struct readings {
     struct arena *arena;
     struct entity_readings *entities;
     struct buf layers, messages;
-    struct table known; /* keys of content, each with a way of reading it */
-    bool disputed;      /* readers may disagree on the structure */
+
+    bool disputed; /* readers may disagree on the structure */
 };
 
 static void salvage_layer(struct layer *layer);
@@ -64,12 +64,12 @@ static const struct mime_entity *entity_at(const struct layer *layer, size_t off
 /* Records content under one way of reading it, and says whether that is new. */
 static bool add_key(struct readings *readings, uint64_t fingerprint, uint64_t way) {
     uint64_t key[] = {fingerprint, way};
-    if (table_get(&readings->known, span_of(key, sizeof key)))
+    if (table_get(&readings->scan->known, span_of(key, sizeof key)))
         return false;
-    span lasting = arena_copy(readings->arena, span_of(key, sizeof key));
-    struct table_entry *entry = lasting.ptr ? table_put(&readings->known, lasting) : NULL;
+    span lasting = arena_copy(readings->scan->report->arena, span_of(key, sizeof key));
+    struct table_entry *entry = lasting.ptr ? table_put(&readings->scan->known, lasting) : NULL;
     if (entry)
-        entry->value = readings;
+        entry->value = readings->scan;
     return true;
 }
 
@@ -128,6 +128,15 @@ static void mark_difference(struct readings *readings, const struct mime_entity 
         readings->entities[entity->index].differs = true;
 }
 
+/* Such a body overlaps those of the headers inside it. A MIME tree of its own for each would
+ * multiply the parts at every level. */
+static bool stays_legible(const struct candidate *candidate) {
+    bool is_message = span_starts(claims_first(&candidate->claims->types), SPAN("message/"));
+    bool is_qp =
+        candidate->decoder == DECODER_QP_LOOSE || candidate->decoder == DECODER_QP_CHROMIUM;
+    return candidate->decoder == DECODER_NONE || (is_qp && (!is_message || candidate->runs_on));
+}
+
 static void scan_candidate(struct layer *layer, const struct candidate *candidate,
                            const struct region *decoded, struct part *parent) {
     static const char *const encodings[DECODERS] = {
@@ -148,16 +157,15 @@ static void scan_candidate(struct layer *layer, const struct candidate *candidat
     part->content_id = arena_copy(lasting, candidate->content_id);
     bool is_web =
         span_istarts(part->location, SPAN("http:")) || span_istarts(part->location, SPAN("https:"));
-    scan_body(scan,
-              &(struct body){.part = part,
-                             .region = decoded,
-                             .claims = candidate->claims,
-                             .base_url = is_web ? part->location : NO_SPAN,
-                             .joins_lines = candidate->joins_lines,
-                             .searched = candidate->decoder == DECODER_NONE || candidate->runs_on});
+    scan_body(scan, &(struct body){.part = part,
+                                   .region = decoded,
+                                   .claims = candidate->claims,
+                                   .base_url = is_web ? part->location : NO_SPAN,
+                                   .joins_lines = candidate->joins_lines,
+                                   .searched = stays_legible(candidate)});
 }
 
-/* A decoded multipart is no part: it is searched again, against all that is known. */
+/* Searches decoded text again, against all that is known. */
 static void salvage_decoded(struct layer *layer, const struct region *decoded,
                             const struct mime_entity *entity) {
     struct readings *readings = layer->readings;
@@ -170,8 +178,7 @@ static void salvage_decoded(struct layer *layer, const struct region *decoded,
                           NULL};
     if (inner.depth > readings->scan->budget->limits.depth) {
         report_gap(readings->scan->report, GAP_LIMIT, "depth",
-                   (struct site){inner.part, decoded, 0},
-                   "Encoded multiparts are nested too deeply.");
+                   (struct site){inner.part, decoded, 0}, "Encodings are nested too deeply.");
         return;
     }
     for (const struct mime_entity *each = entity; each && each->index >= entity->index;
@@ -198,15 +205,18 @@ static void take_candidate(void *context, const struct candidate *candidate) {
                              .kind = candidate->decoder == DECODER_NONE ? REGION_SLICE
                                                                         : REGION_DECODED};
     bool is_new = add_content(readings, decoded.bytes, candidate->claims);
-    if (is_new && candidate->decoder != DECODER_NONE &&
-        span_starts(claims_first(&candidate->claims->types), SPAN("multipart/")) &&
-        BUF_COUNT(&candidate->claims->types, span) == 1) {
-        salvage_decoded(layer, &decoded, entity);
-    } else if (is_new) {
+    bool is_multipart = candidate->decoder != DECODER_NONE &&
+                        BUF_COUNT(&candidate->claims->types, span) == 1 &&
+                        span_starts(claims_first(&candidate->claims->types), SPAN("multipart/"));
+    if (is_new && !is_multipart) {
         if (!candidate->runs_on)
             mark_difference(readings, entity, candidate->body, decoded.bytes);
         scan_candidate(layer, candidate, &decoded, entity ? entity->part : layer->part);
     }
+    if (is_new && decoded.bytes.len != candidate->body.len &&
+        (is_multipart || stays_legible(candidate)) &&
+        span_ifind(decoded.bytes, 0, SPAN("content-")) != NO_OFFSET)
+        salvage_decoded(layer, &decoded, entity);
     arena_free(&scratch);
 }
 
@@ -259,7 +269,7 @@ static void salvage_layer(struct layer *layer) {
 
 void readings_salvage_file(struct scan *scan, const struct body *body) {
     struct arena arena = arena_on(scan->budget);
-    struct readings readings = {.scan = scan, .arena = &arena, .known = table_on(&arena)};
+    struct readings readings = {.scan = scan, .arena = &arena};
     salvage_layer(&(struct layer){&readings, body->region, buf_on(&arena), .part = body->part});
     arena_free(&arena);
 }
@@ -314,8 +324,7 @@ struct readings *readings_start(struct scan *scan, const struct mime_tree *tree,
     size_t *layer_indexes = ARENA_ARRAY(arena, size_t, tree->entity_count);
     if (!readings || !entities || !layer_indexes)
         return NULL;
-    *readings = (struct readings){scan,          tree,          arena,           entities,
-                                  buf_on(arena), buf_on(arena), table_on(arena), false};
+    *readings = (struct readings){scan, tree, arena, entities, buf_on(arena), buf_on(arena), false};
     add_layer(readings, file, tree->top);
     for (const struct mime_entity *entity = tree->top; entity; entity = entity->next) {
         size_t index = entity->parent ? layer_indexes[entity->parent->index] : 0;

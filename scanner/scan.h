@@ -31,6 +31,7 @@ struct scan {
     struct scan_counts {
         size_t messages, office_pages;
     } counts;
+    struct table known; /* content that other readings need not scan, by each way of reading it */
     size_t salvage_work_left;
     unsigned pass;
 };

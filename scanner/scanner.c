@@ -164,6 +164,7 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
         .digester = &scanner->digester,
         .utf8_locale = scanner->utf8_locale,
         .recipients = buf_on(&scanner->arena),
+        .known = table_on(&scanner->arena),
         .salvage_work_left =
             size_add(size_mul(input->bytes.len, SALVAGE_WORK_FACTOR), SALVAGE_WORK_BASE),
     };
