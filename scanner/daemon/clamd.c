@@ -75,6 +75,7 @@ static enum weight describe_error(struct buf *line, span label, span error) {
 static const char *name_prefix(enum outcome outcome) {
     switch (outcome) {
     case OUTCOME_FAILURE:
+        return "Heuristics.Limits.Exceeded.failure-";
     case OUTCOME_LIMIT:
         return "Heuristics.Limits.Exceeded.";
     case OUTCOME_DAMAGED:

@@ -26,12 +26,16 @@ static json_object *word(span text) {
     return json_object_new_string_len((const char *)text.ptr, (int)text.len);
 }
 
-static json_object *hostile(struct arena *arena, span text) {
-    struct buf visible = buf_on(arena);
-    utf8_add_visible(&visible, text);
-    json_object *value = word(buf_span(&visible));
-    buf_free(&visible);
+static json_object *encoded(struct arena *arena, void (*add)(struct buf *, span), span bytes) {
+    struct buf text = buf_on(arena);
+    add(&text, bytes);
+    json_object *value = word(buf_span(&text));
+    buf_free(&text);
     return value;
+}
+
+static json_object *hostile(struct arena *arena, span text) {
+    return encoded(arena, utf8_add_visible, text);
 }
 
 static json_object *begin_line(const char *event) {
@@ -103,6 +107,8 @@ void log_scan(struct connection *connection, const struct job_result *result,
     if (queue_id.len)
         put(line, "queue_id", hostile(&server->arena, queue_id));
     put(line, "size", json_object_new_uint64(request->size));
+    if (result->sha256.len)
+        put(line, "sha256", encoded(&server->arena, buf_add_hex, result->sha256));
     put(line, "microseconds", json_object_new_uint64(elapsed_ns / 1000));
     if (decision)
         put(line, "action", word(action_name(decision->action)));

@@ -34,6 +34,7 @@ struct job_result {
     const struct job_finding *findings; /* when validating: deviations, with SEVERITY_NONE */
     size_t finding_count;
     span evidence; /* of the worst finding */
+    span sha256;   /* of the input: 32 bytes, or none */
 };
 
 /* The caller owns a job. It, its descriptor and all that it points to must stay as they are until

@@ -6,7 +6,8 @@ enum { MAX_NAME = 200, MAX_EVIDENCE = 256 };
 /* It is followed by the gap kinds, the evidence, and each finding's severity and id. It holds
  * only bytes and words, for which any value is safe to read. */
 struct summary {
-    unsigned char verdict, severity, conforming, fails, abandoned;
+    unsigned char verdict, severity, conforming, fails, abandoned, has_sha256;
+    unsigned char sha256[32];
     unsigned gap_reasons;
     unsigned finding_count;
 };
@@ -169,8 +170,10 @@ void wire_end_answer(struct buf *out, size_t start, const struct report *report,
         .conforming = report->conforming,
         .fails = render && report_fails(report, render),
         .abandoned = abandoned,
+        .has_sha256 = report->digests.has_sha256,
         .gap_reasons = report->gap_reasons,
     };
+    memcpy(summary.sha256, report->digests.sha256, sizeof summary.sha256);
     size_t middle = out->len;
     buf_push(out, sizeof summary);
     for (enum gap_reason reason = 0; reason < GAP_REASONS; reason++)
@@ -216,6 +219,7 @@ bool wire_deliver_answer(struct job *job, span output, span summary_bytes) {
         .abandoned = summary.abandoned,
         .findings = findings,
         .finding_count = summary.finding_count,
+        .sha256 = span_of(summary.sha256, summary.has_sha256 ? sizeof summary.sha256 : 0),
     };
     for (enum gap_reason reason = 0; reason < GAP_REASONS; reason++)
         result.gap_kinds[reason] = take_name(&reader);

@@ -20,6 +20,10 @@ def daemon(server_folder):
         yield running
 
 
+def printed(daemon, data, *arguments):
+    return run(*arguments, "--config", daemon.folder / "config.yaml", "-", stdin=data).stdout
+
+
 @pytest.mark.parametrize("command, query, options", [
     ("scan", "", []), ("validate", "", []),
     ("scan", "?profile=archive&md5&sha1=true&password=a+b",
@@ -32,7 +36,7 @@ def daemon(server_folder):
 def test_reports_are_the_command_lines(daemon, command, query, options, data):
     response = http_request(daemon.http, "POST", f"/v1/{command}{query}", data)
     assert (response.status, response.headers["Content-Type"]) == (200, "application/json")
-    assert response.body == run(command, *options, "-", stdin=data).stdout
+    assert response.body == printed(daemon, data, command, *options)
 
 
 def test_one_connection_serves_many_and_options_do_not_linger(daemon):
@@ -45,7 +49,7 @@ def test_one_connection_serves_many_and_options_do_not_linger(daemon):
     assert connection.sock is kept
     connection.close()
     assert json.loads(first.body)["input"]["path"] == "a b.eml"
-    assert second.body == run("scan", "-", stdin=mail.DANGEROUS).stdout
+    assert second.body == printed(daemon, mail.DANGEROUS, "scan")
 
 
 def test_continue_is_sent_before_the_body(daemon):

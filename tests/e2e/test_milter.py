@@ -2,6 +2,7 @@
 
 import hashlib
 import struct
+import uuid
 
 import pytest
 
@@ -11,20 +12,25 @@ from support.daemon import Daemon, wait_for
 
 FORGED = b"X-Mhtscan: clean\r\nx-MHTSCAN : clean\r\nX-Mhtscan-Other: kept\r\n"
 FOLDED = b"X-Long: one\r\n\ttwo\r\n three\r\nX-Empty: \r\n" + mail.sized(3000)
-HASH_PACK = f"""
-- id: local.exact
-  severity: high
-  summary: The message is the expected one, byte for byte.
-  fact: content
-  match: {{input.sha256: '{hashlib.sha256(FOLDED).hexdigest()}'}}
-"""
 
 
 @pytest.fixture(scope="module")
 def daemon(server_folder):
-    pack = mail.SUSPICIOUS_PACK + HASH_PACK
-    with Daemon(server_folder, {"limits": {"input": "1M"}}, pack) as running:
+    with Daemon(server_folder, {"limits": {"input": "1M"}}, mail.SUSPICIOUS_PACK) as running:
         yield running
+
+
+def logged(daemon, queue_id):
+    (line,) = wait_for(lambda: [line for line in daemon.log("scan")
+                                if line.get("queue_id") == queue_id], "the log line")
+    return line
+
+
+def assert_rebuilt(daemon, milter, last_chunk=b"", **options):
+    queue_id = uuid.uuid4().hex
+    milter.send(FOLDED.removesuffix(last_chunk), queue_id.encode(), **options)
+    assert milter.finish(last_chunk).action == "deliver"
+    assert logged(daemon, queue_id)["sha256"] == hashlib.sha256(FOLDED).hexdigest()
 
 
 @pytest.mark.parametrize("message, action, mark", [
@@ -53,13 +59,12 @@ def test_dangerous_mail_is_rejected_by_name(daemon):
 def test_message_is_rebuilt_exactly(daemon, options, chunk_size):
     with Milter(daemon.milter, **options) as milter:
         assert milter.version == options.get("version", 6)
-        assert "local.exact" in milter.scan(FOLDED, chunk_size=chunk_size).text
+        assert_rebuilt(daemon, milter, chunk_size=chunk_size)
 
 
 def test_end_of_message_may_carry_a_chunk(daemon):
     with Milter(daemon.milter) as milter:
-        milter.send(FOLDED[:-100])
-        assert "local.exact" in milter.finish(FOLDED[-100:]).text
+        assert_rebuilt(daemon, milter, FOLDED[-100:])
 
 
 def test_packets_may_arrive_a_byte_at_a_time(daemon):
@@ -73,7 +78,7 @@ def test_packets_may_arrive_a_byte_at_a_time(daemon):
 
     with Milter(daemon.milter) as milter:
         milter.socket = Dripping(milter.socket)
-        assert "local.exact" in milter.scan(FOLDED).text
+        assert_rebuilt(daemon, milter)
 
 
 @pytest.mark.parametrize("message", [mail.CLEAN, mail.sized(2 << 20)], ids=["clean", "large"])
@@ -101,8 +106,7 @@ def test_nothing_carries_over_between_messages(daemon):
 def test_log_has_the_queue_id_and_no_content(daemon):
     with Milter(daemon.milter) as milter:
         milter.scan(mail.DANGEROUS, queue_id=b"Q1\n\x1b\xff")
-    (line,) = wait_for(lambda: [line for line in daemon.log("scan")
-                                if line.get("queue_id") == r"Q1\n\x1b\xff"], "the line")
+    line = logged(daemon, r"Q1\n\x1b\xff")
     assert (line["listener"], line["verdict"], line["action"]) == ("milter", "dangerous", "reject")
     assert line["size"] == len(mail.DANGEROUS) and line["findings"][0] == mail.DANGEROUS_RULE
     assert "sender@example.com" not in daemon.log_text()
