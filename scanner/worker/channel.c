@@ -151,13 +151,13 @@ static bool deliver(struct channel *channel, size_t type, span first, span secon
         return false;
     if (type == FRAME_ANSWER)
         return deliver_answer(channel, first, second);
-    job->streamed = true;
     if (type == FRAME_PART && job->part)
         job->part(job, first, second);
     else if (type == FRAME_FACT && job->fact)
         job->fact(job, first);
     else
         return false;
+    job->streamed = true;
     return true;
 }
 

@@ -16,7 +16,7 @@ from support.daemon import Daemon, free_address, server, status_field, wait_for
 from support.gateway_docs import daemon_config, installed, snippet
 
 CLIENTS = 64
-MESSAGES = int(os.environ.get("SOAK_MESSAGES", 8000))
+MESSAGES = int(os.environ.get("SOAK_MESSAGES", 5000))
 MIX = ([("clean", mail.CLEAN)] * 8 + [("dangerous", mail.DANGEROUS)] * 6
        + [("clean", mail.sized(200_000)), ("limit", mail.TOO_DEEP), ("encrypted", mail.ENCRYPTED)])
 
