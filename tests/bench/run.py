@@ -9,9 +9,9 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import workload
+from bench import daemon, workload
 from bench.timing import (BUILD, MB, MHTSCAN, Command, peak_bytes, print_table, seconds,
-                          side_by_side)
+                          side_by_side, signature_file)
 from bench.workload import Workload
 
 
@@ -27,8 +27,7 @@ def ours(command: str, load: Workload, *options: str | Path) -> Command:
 
 
 def speed(setting: Setting) -> None:
-    signature = setting.folder / "one.ndb"
-    signature.write_text(f"Bench.Marker:0:*:{b'no file holds this marker'.hex()}\n")
+    signature = signature_file(setting.folder)
     rows = []
     for load in (setting.archives, setting.mails):
         times = side_by_side({
@@ -88,7 +87,14 @@ def interfaces(setting: Setting) -> None:
                 ["File", "`validate`", "`scan`", "`extract`", "Peak memory of `scan`"], rows)
 
 
-SECTIONS = {"speed": speed, "scaling": scaling, "interfaces": interfaces}
+def listeners(setting: Setting) -> None:
+    """Mixed mail: the small mails, and an archive for every twenty of them."""
+    files = setting.mails.files[:1000]
+    files += setting.archives.files[:len(files) // 20]
+    daemon.compare(setting.folder, random.Random(3).sample(files, len(files)))
+
+
+SECTIONS = {"speed": speed, "scaling": scaling, "interfaces": interfaces, "daemon": listeners}
 
 
 def main(names: list[str]) -> None:

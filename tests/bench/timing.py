@@ -45,6 +45,13 @@ def side_by_side(commands: dict[str, Command], rounds: int = 5) -> dict[str, flo
     return {name: min(turn[name] for turn in turns) for name in commands}
 
 
+def signature_file(folder: Path) -> Path:
+    """A database for ClamAV with one signature, so that what is timed is its parsing."""
+    path = folder / "one.ndb"
+    path.write_text(f"Bench.Marker:0:*:{b'no file holds this marker'.hex()}\n")
+    return path
+
+
 def print_table(title: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     print(f"\n### {title}\n")
     for row in [head, ["---"] * len(head), *rows]:
