@@ -24,9 +24,7 @@
               name: [run, shellexecute, regwrite, savetofile, createtextfile, copyfile, movefile,
                      createshortcut]
           - {fact: script_api, match: {name: opentextfile, source: {regex: '(?i)\A[^,;]*,\s*(?:2|8|For[WA])'}}}
-          - fact: script
-            match:
-              text: {regex: '(?i)(?:shell\w*|wsh\w*|ws|sh)["'')\s]*\.\s*exec\b|\.Exec\s*\(?\s*"|Win32_Process\b(?s:.{0,400}?)\.Create\b'}
+          - {fact: script_api, match: {name: exec, size: {gt: 0}}}
       severity: critical
       message: A script creates {argument}, and runs a command or writes a file.
   tests:

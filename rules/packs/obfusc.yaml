@@ -101,7 +101,7 @@
       match: {effect: run, source: {regex: '\Afunction\s*\((?:p,\s*a,\s*c,\s*k,\s*e,\s*[dr]|h,u,n,t,e,r)\)'}}
       message: The script is packed.
     - fact: script
-      match: {size: {ge: 100}, head: {regex: '_0x[0-9a-f]{4,6}\b(?s:.*?_0x[0-9a-f]{4,6}\b){2}'}}
+      match: {size: {ge: 100}, head: {contains: _0x, regex: '_0x[0-9a-f]{4,6}\b(?s:.*?_0x[0-9a-f]{4,6}\b){2}'}}
       message: The script has the generated names of an obfuscator.
     - fact: script
       match:

@@ -24,7 +24,7 @@
     - any:
         - {fact: script_api, match: {name: [mssaveblob, mssaveoropenblob, saveas, download]}}
         - {fact: script_api, match: {effect: [navigate, open], source: {contains: createObjectURL}}}
-        - {fact: script, match: {text: {regex: '\.click\s*\(\s*\)|["'']download["'']\s*,'}}}
+        - {fact: script_api, match: {name: click, source: {prefix: ')'}}}
   tests:
     hit:
       - type: text/html

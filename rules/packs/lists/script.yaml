@@ -28,8 +28,9 @@
 
 # Reported with their argument, for rules to judge.
 - list: script-watched-names
-  items: [Blob, createObjectURL, msSaveBlob, msSaveOrOpenBlob, saveAs, download, Run, ShellExecute,
-          RegWrite, SaveToFile, CreateTextFile, OpenTextFile, CopyFile, MoveFile, CreateShortcut]
+  items: [Blob, createObjectURL, msSaveBlob, msSaveOrOpenBlob, saveAs, download, click,
+          Run, Exec, ShellExecute, RegWrite,
+          SaveToFile, CreateTextFile, OpenTextFile, CopyFile, MoveFile, CreateShortcut]
 
 # A string literal that is given to none of the above counts as a URL if it has a host with a dot, or
 # if it starts with one of these and has a slash.

@@ -7,7 +7,7 @@
 #include "scanner/content/script/peel.h"
 #include "scanner/content/script/reveal.h"
 
-enum { FUEL_PER_BYTE = 48, LEAST_FUEL = 1 << 16, SHORTEST_DATA = 64 };
+enum { FUEL_PER_BYTE = 48, LEAST_FUEL = 1 << 16, SHORTEST_DATA = 64, SHORTEST_CHUNK = 16 };
 
 static bool is_seen(const struct inspection *inspection, size_t at) {
     return inspection->seen[at / 64] >> at % 64 & 1;
@@ -50,7 +50,7 @@ static void visit_used_decoder(struct inspection *inspection, const struct term 
     analysis_emit(inspection->analysis, &fact.fact);
 }
 
-static void visit_name(struct inspection *inspection, size_t at, bool decoders) {
+static void visit_name(struct inspection *inspection, size_t at) {
     struct script_lexer lexer = inspection_lexer(inspection, at);
     struct lexeme lexeme = script_lex_any(&lexer);
     struct value name = {
@@ -58,10 +58,8 @@ static void visit_name(struct inspection *inspection, size_t at, bool decoders) 
     if (lexeme.escaped)
         value_unescape(inspection->arena, &name, true);
     const struct term *term = vocabulary_find(inspection->vocabulary, name.text);
-    if (decoders != (term && term->effect == EFFECT_DECODE))
-        return;
     reveal_keywords(inspection, &name, at);
-    if (decoders && is_seen(inspection, at))
+    if (term && term->effect == EFFECT_DECODE && is_seen(inspection, at))
         visit_used_decoder(inspection, term, &lexeme);
     else if (term)
         inspect_name(inspection, name.text, at, lexeme.end);
@@ -71,13 +69,33 @@ static bool opens_bracket(const struct inspection *inspection, size_t at) {
     return span_at(inspection->text, script_skip_back(inspection->text, at) - 1) == '[';
 }
 
+static unsigned char symbol_after_literal(const struct inspection *inspection, size_t at) {
+    struct script_lexer lexer = inspection_lexer(inspection, at);
+    script_lex_any(&lexer);
+    return script_lex(&lexer).symbol;
+}
+
 /* window["ev" + "al"](...) */
 static void visit_member(struct inspection *inspection, size_t at) {
+    if (symbol_after_literal(inspection, at) == ',')
+        return;
     struct parser parser = parser_at(inspection, at, 0);
     struct value name = evaluate(&parser);
     settle(inspection, false);
     if (parser.next.symbol == ']' && name.kind == VALUE_TEXT && !name.partial)
         inspect_name(inspection, name.text, at, parser.next.start);
+}
+
+/* Whether the list that begins with the literal has a method called on it, or may be cut data. */
+static bool list_may_be_joined(struct inspection *inspection, size_t at) {
+    struct script_lexer lexer = inspection_lexer(inspection, at);
+    struct lexeme item = script_lex_any(&lexer);
+    if (item.end - at > SHORTEST_CHUNK && may_be_encoded(lexeme_body(inspection->text, &item)))
+        return true;
+    while (item.kind == LEXEME_STRING || item.kind == LEXEME_NAME || item.symbol == ',')
+        item = script_lex(&lexer);
+    unsigned char next = script_lex(&lexer).symbol;
+    return item.symbol == ']' && (next == '.' || next == '[');
 }
 
 /* Data is often cut into the items of a list. Gives whether they made something together. */
@@ -96,7 +114,7 @@ static bool visit_list(struct inspection *inspection, size_t at) {
 }
 
 static void visit_literal(struct inspection *inspection, size_t at) {
-    if (opens_bracket(inspection, at)) {
+    if (opens_bracket(inspection, at) && list_may_be_joined(inspection, at)) {
         settle(inspection, visit_list(inspection, at));
         if (is_seen(inspection, at))
             return;
@@ -104,7 +122,10 @@ static void visit_literal(struct inspection *inspection, size_t at) {
     struct parser parser = parser_at(inspection, at, 0);
     struct script_lexer lexer = parser.lexer;
     struct lexeme literal = parser.next;
-    struct value value = evaluate(&parser);
+    unsigned char next =
+        span_at(inspection->text, script_skip_blanks(inspection->text, literal.end));
+    bool alone = literal.closer == 1 && (next == ',' || next == ';' || next == ')' || next == '}');
+    struct value value = alone ? UNKNOWN_VALUE : evaluate(&parser);
     /* Whatever became of it, as in "...".split("|") or "...".length, the literal may be data. */
     if (value.kind != VALUE_TEXT || !value.text.len)
         value = value_of_literal(inspection->arena, &lexer, &literal);
@@ -148,8 +169,8 @@ static size_t visit_numbers(struct inspection *inspection, size_t done, size_t a
 
 static void visit_calls(struct inspection *inspection, const struct mark *marks, size_t count) {
     for (size_t i = 0; i < count && *inspection->fuel; i++) {
-        if (marks[i].kind == MARK_NAME)
-            visit_name(inspection, marks[i].offset, false);
+        if (marks[i].kind == MARK_NAME && !marks[i].decodes)
+            visit_name(inspection, marks[i].offset);
         else if (marks[i].kind == MARK_LITERAL && opens_bracket(inspection, marks[i].offset))
             visit_member(inspection, marks[i].offset);
         else
@@ -157,8 +178,9 @@ static void visit_calls(struct inspection *inspection, const struct mark *marks,
         settle(inspection, true);
     }
     for (size_t i = 0; i < count && *inspection->fuel; i++) {
-        if (marks[i].kind == MARK_NAME)
-            visit_name(inspection, marks[i].offset, true);
+        if (!marks[i].decodes)
+            continue;
+        visit_name(inspection, marks[i].offset);
         settle(inspection, true);
     }
 }
@@ -168,10 +190,10 @@ static void visit_extensions(struct inspection *inspection, const struct mark *m
                              size_t count) {
     while (count-- && *inspection->fuel) {
         size_t at = marks[count].offset;
-        span name = marks[count].kind == MARK_LITERAL && !is_seen(inspection, at)
-                        ? variable_extended_at(inspection, at)
-                        : NO_SPAN;
-        if (!name.len)
+        if (marks[count].kind != MARK_LITERAL || is_seen(inspection, at))
+            continue;
+        span name = variable_extended_at(inspection, at);
+        if (!name.len || !may_be_encoded(span_sub(inspection->text, at + 1, 2)))
             continue;
         struct value value = variable_value(inspection, name, at, 0);
         settle(inspection,

@@ -217,6 +217,10 @@ bool call_function(struct parser *parser, span name, struct value *result) {
     return true;
 }
 
+bool is_builtin_method(span name) {
+    return find(methods, COUNT_OF(methods), name) != OP_NONE;
+}
+
 bool call_method(struct parser *parser, span name, struct value *value) {
     enum operation operation =
         value->source_size ? find(methods, COUNT_OF(methods), name) : OP_NONE;

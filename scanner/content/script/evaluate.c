@@ -198,6 +198,15 @@ static struct value evaluate_call(struct parser *parser, span name, size_t name_
     return UNKNOWN_VALUE;
 }
 
+/* Most names before a dot are objects, which are not worth looking up. */
+static bool is_property_access(const struct parser *parser) {
+    span text = parser->lexer.text;
+    size_t start = parser->next.end, end = start;
+    while (parser->next.symbol == '.' && is_word_char(span_at(text, end)))
+        end++;
+    return end > start && !is_builtin_method(span_between(text, start, end));
+}
+
 static struct value evaluate_name(struct parser *parser) {
     size_t start = parser->next.start;
     struct value value;
@@ -214,6 +223,8 @@ static struct value evaluate_name(struct parser *parser) {
     }
     if (parser_take(parser, '('))
         return evaluate_call(parser, name, start);
+    if (is_property_access(parser))
+        return UNKNOWN_VALUE;
     return variable_value(parser->inspection, name, start, parser->depth);
 }
 

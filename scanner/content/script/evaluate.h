@@ -47,6 +47,7 @@ void joiner_add(struct inspection *inspection, struct joiner *joiner, const stru
  * is not one that can be worked out. */
 bool call_function(struct parser *parser, span name, struct value *result);
 bool call_method(struct parser *parser, span name, struct value *value);
+bool is_builtin_method(span name);
 
 /* variable.c */
 struct value variable_value(struct inspection *inspection, span name, size_t at, size_t depth);

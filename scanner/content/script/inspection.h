@@ -20,7 +20,7 @@ struct inspection {
     struct table variables;   /* offset of an assignment -> struct value */
     struct buf used;          /* size_t: the literals and calls that went into the latest value */
     uint64_t *seen;           /* a bit for each byte: set where such a value was dealt with */
-    bool found_content; /* in the latest value */
+    bool found_content;       /* in the latest value */
     struct table revealed;    /* content that was passed on already */
     struct buf written;       /* plain markup that the script writes */
     size_t written_offset;

@@ -1,15 +1,7 @@
 #include "scanner/content/script/lexer.h"
 
-#include "scanner/base/simd.h"
-
 /* How far back to look for the bracket that a ")" closes. */
 enum { MAX_CONDITION = 256 };
-
-size_t script_skip_back(span text, size_t at) {
-    while (at && text.ptr[at - 1] <= ' ')
-        at--;
-    return at;
-}
 
 span script_word_before(span text, size_t end) {
     size_t start = end;
@@ -108,18 +100,6 @@ static void take_number(span text, struct lexeme *lexeme) {
     while (is_word_char(span_at(text, lexeme->end)) || span_at(text, lexeme->end) == '.')
         lexeme->end++;
     lexeme->kind = LEXEME_NUMBER;
-}
-
-/* A string that is not closed ends with its line. */
-static void take_string(span text, struct lexeme *lexeme, unsigned char quote) {
-    size_t at = lexeme->start + 1;
-    while (span_at(text, at = span_skip_to(text, at, quote, '\\', '\n', '\r')) == '\\') {
-        lexeme->escaped = true;
-        at += span_starts(span_from(text, at + 1), SPAN("\r\n")) ? 3 : 2;
-    }
-    lexeme->kind = LEXEME_STRING;
-    lexeme->closer = span_at(text, at) == quote;
-    lexeme->end = at + lexeme->closer;
 }
 
 static void open_brace(struct script_lexer *lexer, bool substitution) {
@@ -263,7 +243,7 @@ static bool opens_html_comment(span text, size_t at) {
 
 static void take_javascript(struct script_lexer *lexer, struct lexeme *lexeme, unsigned char c) {
     if (c == '"' || c == '\'') {
-        take_string(lexer->text, lexeme, c);
+        *lexeme = script_lex_string(lexer->text, lexeme->start);
     } else if (c == '/') {
         take_slash(lexer, lexeme);
     } else if (c == '`') {

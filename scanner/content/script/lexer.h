@@ -4,6 +4,7 @@
 #ifndef MHTSCAN_CONTENT_SCRIPT_LEXER_H
 #define MHTSCAN_CONTENT_SCRIPT_LEXER_H
 
+#include "scanner/base/simd.h"
 #include "scanner/content/script.h"
 
 enum lexeme_kind {
@@ -53,11 +54,35 @@ static inline span lexeme_body(span text, const struct lexeme *lexeme) {
     return span_between(text, lexeme->start + 1, lexeme->end - lexeme->closer);
 }
 
+/* The JavaScript string whose quote is at `start`. One that is not closed ends with its line. */
+static inline struct lexeme script_lex_string(span text, size_t start) {
+    unsigned char quote = text.ptr[start];
+    size_t at = start + 1;
+    bool escaped = false;
+    while (span_at(text, at = span_skip_to(text, at, quote, '\\', '\n', '\r')) == '\\') {
+        escaped = true;
+        at += span_starts(span_from(text, at + 1), SPAN("\r\n")) ? 3 : 2;
+    }
+    unsigned char closer = span_at(text, at) == quote;
+    return (struct lexeme){start, at + closer, LEXEME_STRING, .closer = closer, .escaped = escaped};
+}
+
+/* The offset just after the last byte before `at` that is no white space. */
+static inline size_t script_skip_back(span text, size_t at) {
+    while (at && text.ptr[at - 1] <= ' ')
+        at--;
+    return at;
+}
+
+static inline size_t script_skip_blanks(span text, size_t at) {
+    while (at < text.len && text.ptr[at] <= ' ')
+        at++;
+    return at;
+}
+
 struct lexeme script_lex_any(struct script_lexer *lexer);
 /* Skips comments. */
 struct lexeme script_lex(struct script_lexer *lexer);
-/* The offset just after the last byte before `at` that is no white space. */
-size_t script_skip_back(span text, size_t at);
 /* The word that ends at `end`, or an empty span. */
 span script_word_before(span text, size_t end);
 

@@ -35,6 +35,14 @@ static inline bool is_all(span text, bool (*test)(unsigned char)) {
     return at == text.len;
 }
 
+static bool is_encoded_byte(unsigned char c) {
+    return is_base64_byte(c) || c == '%' || c == '\\' || c == ',';
+}
+
+bool may_be_encoded(span text) {
+    return is_all(span_sub(text, 0, SAMPLE), is_encoded_byte);
+}
+
 /* Ordinary percent-encoding leaves letters and digits alone, and does not open with a tag. */
 static bool hides_by_percent(span sample) {
     size_t needless = 0;

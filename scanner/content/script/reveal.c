@@ -13,6 +13,7 @@ enum {
     /* Below this, bytes that show nothing are a key or a digest. */
     SHORTEST_UNKNOWN = 128,
     LONGEST_WORDY = 16384, /* more than this is a child, or data */
+    LONGEST_SCHEME = 32,
     MAX_NESTING = 4,
     MAX_PEELS = 16,
 };
@@ -104,6 +105,9 @@ static bool has_listed_scheme(const struct analysis *analysis, span url) {
 /* Scripts are full of strings such as "click:after" and "\\d+", so a literal counts as a URL only
  * with a host that has a dot, or with a scheme from the list. */
 static bool looks_like_url(const struct analysis *analysis, span text) {
+    if (span_skip_to(span_sub(text, 0, LONGEST_SCHEME), 0, ':', '/', '\\', '\\') >=
+        size_min(text.len, LONGEST_SCHEME))
+        return false;
     struct url_parts parts = url_split(text);
     if (!parts.host.len)
         return parts.scheme.len && span_find_byte(parts.rest, 0, '/') != NO_OFFSET &&

@@ -9,7 +9,6 @@ enum {
     BLOCK = 64,
     LONG_LITERAL = 32,
     SHORTEST_URL = 7,
-    LONGEST_SCHEME = 16,
     COMMAS_IN_LIST = 4,
 };
 
@@ -27,20 +26,14 @@ struct skimmer {
 };
 
 /* A block's names are found after its literals, so a mark may belong a few places back. */
-static void add_mark(struct skimmer *skimmer, size_t offset, enum mark_kind kind) {
+static void add_mark(struct skimmer *skimmer, struct mark new) {
     struct mark *mark = BUF_PUSH(&skimmer->skim->marks, struct mark);
     if (!mark)
         return;
     const struct mark *first = BUF_ITEMS(&skimmer->skim->marks, struct mark);
-    for (; mark > first && mark[-1].offset > offset; mark--)
+    for (; mark > first && mark[-1].offset > new.offset; mark--)
         *mark = mark[-1];
-    *mark = (struct mark){offset, kind};
-}
-
-static size_t skip_blanks(span text, size_t at) {
-    while (at < text.len && text.ptr[at] <= ' ')
-        at++;
-    return at;
+    *mark = new;
 }
 
 /* Whether the literal is joined to another, or has a method called on it. */
@@ -48,15 +41,18 @@ static bool is_combined(span text, size_t after) {
     unsigned char next = span_at(text, after);
     if (next != '+')
         return next == '.' || next == '[';
-    next = span_at(text, skip_blanks(text, after + 1));
-    return next == '"' || next == '\'' || next == '`' || next == '(' || next == '/';
+    after = script_skip_blanks(text, after + 1);
+    next = span_at(text, after + (span_at(text, after) == '('));
+    return next == '"' || next == '\'' || next == '`' || next == '/';
 }
 
+/* Every URL that matters has two slashes, or a colon and a slash. */
 static bool may_be_url(span text, size_t start, size_t length) {
-    return length >= SHORTEST_URL &&
-           (span_at(text, start + 1) == '/' ||
-            span_skip_to(span_sub(text, start, LONGEST_SCHEME), 0, ':', ':', ':', ':') <
-                size_min(length, LONGEST_SCHEME));
+    if (length < SHORTEST_URL)
+        return false;
+    size_t first = span_skip_to(span_sub(text, start, LONG_LITERAL), 0, ':', '/', '/', '/');
+    return first + 1 < length &&
+           span_find_byte(span_sub(text, start, length), first + 1, '/') != NO_OFFSET;
 }
 
 static bool deserves_a_look(const struct skimmer *skimmer, const struct lexeme *literal) {
@@ -65,7 +61,8 @@ static bool deserves_a_look(const struct skimmer *skimmer, const struct lexeme *
     if (length >= LONG_LITERAL || (literal->escaped && length > 3) ||
         may_be_url(text, literal->start + 1, length))
         return true;
-    size_t after = skip_blanks(text, literal->end), before = script_skip_back(text, literal->start);
+    size_t after = script_skip_blanks(text, literal->end);
+    size_t before = script_skip_back(text, literal->start);
     unsigned char previous = span_at(text, before - 1);
     if (previous == '[')
         return span_at(text, after) != ']' || filter_passes(&skimmer->vocabulary->name_filter,
@@ -73,13 +70,24 @@ static bool deserves_a_look(const struct skimmer *skimmer, const struct lexeme *
     return is_combined(text, after) || (previous == '=' && span_at(text, before - 2) == '+');
 }
 
+/* Whether a name that ends at `end` can be called or assigned to, and not with a function. */
+static bool may_be_used(const struct skimmer *skimmer, size_t end) {
+    span rest = span_from(skimmer->lexer.text, end);
+    unsigned char next = span_at(rest, 0);
+    if (skimmer->lexer.basic)
+        return true;
+    return next != ',' && next != ';' && next != ':' && next != '&' && next != '|' && next != '}' &&
+           (!span_starts(rest, SPAN("(function(")) || span_at(rest, strlen("(function(")) != ')');
+}
+
 static void test_name(struct skimmer *skimmer, size_t start) {
     span text = skimmer->lexer.text;
     size_t end = start;
     while (is_word_char(span_at(text, end)))
         end++;
-    if (vocabulary_find(skimmer->vocabulary, span_between(text, start, end)))
-        add_mark(skimmer, start, MARK_NAME);
+    const struct term *term = vocabulary_find(skimmer->vocabulary, span_between(text, start, end));
+    if (term && may_be_used(skimmer, end))
+        add_mark(skimmer, (struct mark){start, MARK_NAME, term->effect == EFFECT_DECODE});
 }
 
 static uint64_t bits_from(size_t index) {
@@ -94,6 +102,16 @@ static size_t token_start(const struct script_lexer *lexer, size_t at) {
     return lexer->text.ptr[at] == '-' && span_ends(before, SPAN("<!")) ? at - 2 : at;
 }
 
+static inline struct lexeme lex_around(struct script_lexer *lexer, size_t at) {
+    if (lexer->text.ptr[at] == '"' || lexer->text.ptr[at] == '\'') {
+        struct lexeme string = script_lex_string(lexer->text, at);
+        lexer->at = string.end;
+        return string;
+    }
+    lexer->at = token_start(lexer, at);
+    return script_lex_any(lexer);
+}
+
 /* Lexes what the block's openers begin, and gives the bits that are code. */
 static inline uint64_t find_code(struct skimmer *skimmer, size_t base,
                                  const struct classes *classes) {
@@ -102,16 +120,15 @@ static inline uint64_t find_code(struct skimmer *skimmer, size_t base,
     uint64_t ahead = bits_from(lexer->at > base ? lexer->at - base : 0), code = ahead, events;
     while ((events = (openers | (lexer->braces ? classes->brace : 0)) & ahead)) {
         size_t index = (size_t)__builtin_ctzll(events);
-        lexer->at = token_start(lexer, base + index);
-        struct lexeme lexeme = script_lex_any(lexer);
+        struct lexeme lexeme = lex_around(lexer, base + index);
         ahead = bits_from(size_max(lexeme.end - base, index + 1));
         if (lexeme.kind == LEXEME_SYMBOL)
             continue;
         code &= ~bits_from(index) | ahead;
         if (lexeme.kind == LEXEME_STRING && deserves_a_look(skimmer, &lexeme))
-            add_mark(skimmer, lexeme.start, MARK_LITERAL);
+            add_mark(skimmer, (struct mark){lexeme.start, MARK_LITERAL, false});
         else if (lexeme.kind == LEXEME_NAME)
-            add_mark(skimmer, lexeme.start, MARK_NAME);
+            add_mark(skimmer, (struct mark){lexeme.start, MARK_NAME, false});
     }
     return code;
 }
@@ -155,7 +172,7 @@ skim_blocks(struct skimmer *skimmer, struct classes (*classify)(const unsigned c
         if ((symbols & ~classes.dash) == classes.comma && code == ~0ULL &&
             count_bits(classes.comma) >= COMMAS_IN_LIST) {
             if (base != skimmer->list_end || !base)
-                add_mark(skimmer, base, MARK_NUMBERS);
+                add_mark(skimmer, (struct mark){base, MARK_NUMBERS, false});
             skimmer->list_end = base + BLOCK;
         }
     }
@@ -230,7 +247,7 @@ static void skim_basic(struct skimmer *skimmer) {
     struct skim *skim = skimmer->skim;
     for (struct lexeme lexeme; (lexeme = script_lex(&skimmer->lexer)).kind != LEXEME_END;) {
         if (lexeme.kind == LEXEME_STRING) {
-            add_mark(skimmer, lexeme.start, MARK_LITERAL);
+            add_mark(skimmer, (struct mark){lexeme.start, MARK_LITERAL, false});
             continue;
         }
         skim->code_size += lexeme.end - lexeme.start;

@@ -14,6 +14,7 @@ enum mark_kind {
 struct mark {
     size_t offset;
     enum mark_kind kind;
+    bool decodes; /* it is the plain name of a decoder */
 };
 
 struct skim {

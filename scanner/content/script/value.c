@@ -155,26 +155,20 @@ bool read_script_number(span digits, uint32_t *number) {
     return read_number_at(digits, &at, number) && at == digits.len;
 }
 
-static size_t skip_blanks(span text, size_t at) {
-    while (ascii_is_space(span_at(text, at)))
-        at++;
-    return at;
-}
-
 size_t value_read_codes(struct arena *arena, struct value *value, span text) {
     struct buf out = buf_on(arena);
     size_t taken = 0;
     for (bool more = true; more;) {
-        size_t at = skip_blanks(text, taken);
+        size_t at = script_skip_blanks(text, taken);
         bool negative = span_at(text, at) == '-';
         at += negative;
         uint32_t code;
         if (!read_number_at(text, &at, &code) || code > (negative ? 128 : UINT8_MAX))
             break;
         value_add_code(&out, value, (negative ? 256 - code : code) & UINT8_MAX);
-        at = skip_blanks(text, at);
+        at = script_skip_blanks(text, at);
         more = span_at(text, at) == ',';
-        taken = skip_blanks(text, at + more);
+        taken = script_skip_blanks(text, at + more);
     }
     value->text = buf_span(&out);
     return taken;

@@ -10,6 +10,7 @@ enum {
     /* A minifier gives the same short names to unrelated variables all over a large script. */
     SHORT_NAME = 2,
     LARGE_SCRIPT = 16384,
+    NEAR_MINIFIED = 4,
 };
 
 struct assignment {
@@ -51,6 +52,10 @@ static void read_extension(struct inspection *inspection, span name, struct assi
         *found = (struct assignment){found->start, parser.next.end, true};
 }
 
+static bool may_be_minified(const struct inspection *inspection, span name) {
+    return name.len <= SHORT_NAME && inspection->skim.code_size > LARGE_SCRIPT;
+}
+
 /* Most assignments are told apart by the last letter of their name. */
 static bool may_assign(span text, size_t equals, span name) {
     unsigned char before = span_at(text, equals - 1);
@@ -63,7 +68,8 @@ static bool find_near(struct inspection *inspection, span name, size_t at,
                       struct assignment *found) {
     size_t word = at / 64, last_word = word - size_min(word, NEAR_WORDS);
     uint64_t bits = inspection->skim.equals[word] & ~(~0ULL << at % 64);
-    for (size_t left = NEAR_ASSIGNMENTS; left; left--) {
+    size_t left = may_be_minified(inspection, name) ? NEAR_MINIFIED : NEAR_ASSIGNMENTS;
+    while (left--) {
         while (!bits && word > last_word)
             bits = inspection->skim.equals[--word];
         if (!bits)
@@ -104,7 +110,7 @@ void variable_note(struct inspection *inspection, size_t at) {
     size_t equals = equals_before(inspection, at);
     struct assignment assignment;
     span name = equals == NO_OFFSET ? NO_SPAN : target_of(inspection->text, equals, &assignment);
-    if (!name.len || (name.len <= SHORT_NAME && inspection->skim.code_size > LARGE_SCRIPT))
+    if (!name.len || may_be_minified(inspection, name))
         return;
     struct table_entry *entry = table_put(&inspection->definitions, key_of(inspection, name));
     struct assignment *copy = entry ? ARENA_NEW(inspection->arena, struct assignment) : NULL;
@@ -130,6 +136,8 @@ span variable_extended_at(const struct inspection *inspection, size_t at) {
 static bool find(struct inspection *inspection, span name, size_t at, struct assignment *found) {
     if (find_near(inspection, name, at, found))
         return true;
+    if (may_be_minified(inspection, name))
+        return false;
     const struct assignment *far = table_get(&inspection->definitions, key_of(inspection, name));
     if (far)
         *found = *far;

@@ -1,6 +1,6 @@
 #include "scanner/content/script/vocabulary.h"
 
-enum { MAX_NAME = 64 };
+enum { MAX_NAME = 63 };
 
 static const struct {
     span name, list;
@@ -49,6 +49,7 @@ static bool add_names(struct vocabulary *vocabulary, const struct analysis *anal
         if (!entry->value)
             entry->value = &terms[i];
         filter_add(&vocabulary->name_filter, names[i]);
+        vocabulary->lengths[span_at(names[i], 0) % 32] |= 1ULL << size_min(names[i].len, MAX_NAME);
     }
     return terms != NULL;
 }
@@ -77,7 +78,8 @@ const struct vocabulary *vocabulary_of(const struct analysis *analysis) {
 
 const struct term *vocabulary_find(const struct vocabulary *vocabulary, span name) {
     unsigned char lower[MAX_NAME];
-    if (name.len > sizeof lower || span_eq(name, SPAN("function")))
+    if (name.len > MAX_NAME || !(vocabulary->lengths[span_at(name, 0) % 32] >> name.len & 1) ||
+        span_eq(name, SPAN("function")))
         return NULL;
     for (size_t i = 0; i < name.len; i++)
         lower[i] = ascii_lower(name.ptr[i]);

@@ -31,8 +31,9 @@ struct word_filter {
 
 struct vocabulary {
     struct word_filter name_filter, word_filter;
-    struct table names; /* struct term */
-    const span *words;  /* the sensitive ones */
+    uint64_t lengths[32]; /* of the names, by the low bits of their first letter */
+    struct table names;   /* struct term */
+    const span *words;    /* the sensitive ones */
     size_t word_count;
 };
 
