@@ -60,7 +60,7 @@ struct part {
     size_t size; /* after transfer decoding */
     struct digests digests;
     struct deviation *newest_deviation;
-    uint64_t rule_marks; /* a bit for each rule that has matched here; rules may share one */
+    uint64_t rule_marks; /* a bit for each rule that its content matches; some share one */
     uint64_t checks[CHECK_COUNT / 64 + 1]; /* those that fired here, even if counted elsewhere */
 };
 

@@ -69,7 +69,9 @@ static struct group *add_group(struct judge *judge, const struct rule *rule,
         return NULL;
     entry->value = group;
     group->part = judge->evaluation.seen.document->part;
-    judge->evaluation.seen.document->part->rule_marks |= (uint64_t)1 << rule->index % 64;
+    /* A file fact is about a part's labels as much as its content. */
+    if (judge->evaluation.seen.fact->kind != FACT_FILE)
+        judge->evaluation.seen.document->part->rule_marks |= (uint64_t)1 << rule->index % 64;
     group->allowance = key->allowance;
     group->hit_count = hit_count;
     for (size_t i = 0; i < hit_count; i++)

@@ -181,4 +181,5 @@ void label_read(struct conformance *conformance, struct node *node, span base_ur
     node->keys[LABEL_NEAR_ID] = lasting_near_key(conformance, LABEL_ID, node->keys[LABEL_ID]);
     node->keys[LABEL_NEAR_LOCATION] =
         lasting_near_key(conformance, LABEL_LOCATION, node->keys[LABEL_LOCATION]);
+    node->keys[LABEL_FILE_NAME] = uri_file_name(node->keys[LABEL_NEAR_LOCATION]);
 }

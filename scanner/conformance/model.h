@@ -21,6 +21,7 @@ enum label_kind {
     LABEL_CID_LOCATION = LABEL_LOCATION + BASES,
     LABEL_NEAR_ID,
     LABEL_NEAR_LOCATION,
+    LABEL_FILE_NAME, /* the last segment of that */
     LABEL_KINDS
 };
 

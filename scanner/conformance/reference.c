@@ -114,6 +114,17 @@ static void compare_basis(struct conformance *conformance, const struct waiting_
             content_base ? "Content-Base were honoured" : "a relative location were a base");
 }
 
+/* Writers often get a URL's folder or host wrong in one of the two places that hold it. That is
+ * no match in any reader, but it explains why a part is there. */
+static void reach_by_file_name(struct conformance *conformance, struct node *source, span uri) {
+    span name = uri_file_name(label_near_key(conformance, LABEL_LOCATION, uri));
+    const struct bearers *bearers = index_find(&source->scope->members, LABEL_FILE_NAME, name);
+    if (bearers) {
+        reach_add(conformance, source, bearers->first, 0, REACH_LENIENT);
+        reach_add(conformance, source, bearers->last, 0, REACH_LENIENT);
+    }
+}
+
 static void settle(struct conformance *conformance, const struct waiting_reference *item) {
     struct node *source = conformance->waiting.source;
     span reference = span_sub(buf_span(&conformance->waiting.text), item->start, item->len);
@@ -128,6 +139,8 @@ static void settle(struct conformance *conformance, const struct waiting_referen
     reach_add(conformance, source, match.other, item->uses, sure ? REACH_SURE : REACH_LENIENT);
     if (!source->scope || match_is_by_id(reference))
         return;
+    if (!match.target && !match.other && item->uses != USE_LINKED)
+        reach_by_file_name(conformance, source, uri);
     for (enum basis basis = BASIS_RFC + 1; basis < BASES; basis++)
         if (conformance->uses_basis[basis])
             compare_basis(conformance, item, reference, match.target, basis);

@@ -44,6 +44,12 @@ span uri_host(const struct uri *uri) {
     return span_ends(host, SPAN("]")) ? host : span_sub(host, 0, span_rfind_byte(host, ':'));
 }
 
+span uri_file_name(span text) {
+    span path = uri_split(text).path;
+    span name = span_from(path, span_rfind_byte(path, '/') + 1);
+    return name.len ? name : NO_SPAN;
+}
+
 LANES_INLINE lane_mask may_open_dot_segment(lanes bytes, lanes next) {
     return ((bytes == '/') | (bytes == ':')) & (next == '.');
 }

@@ -23,6 +23,8 @@ span uri_without_fragment(span text);
 struct uri uri_split(span text);
 span uri_userinfo(const struct uri *uri);
 span uri_host(const struct uri *uri);
+/* The last segment of the path, or an absent span if that is empty. `text` has no fragment. */
+span uri_file_name(span text);
 
 /* Whether an absolute URI surely resolves to itself. */
 bool uri_is_resolved(span absolute);
