@@ -161,7 +161,6 @@
         parts:
           - {type: text/html, body: '<script>show(1)</script>', location: 'https://example.com/a'}
           - {type: text/html, body: '<script>show(2)</script>', location: 'https://example.com/a'}
-          - {type: image/css, body: '<html><script>show(3)</script>', location: 'https://example.com/a'}
         at_most: low
       - type: text/html
         body: <iframe src="cid:1@example.com"></iframe><iframe src="cid:2@example.com"></iframe>

@@ -70,22 +70,25 @@ static void report_fault(const struct checker *checker, enum check check,
 
 static const char OBSOLETE[] = "uses obsolete syntax";
 
-static struct fault shifted(struct date_fault fault, size_t start) {
-    return (struct fault){fault.cause, start + fault.offset};
+static struct fault as_fault(struct date_fault fault) {
+    return (struct fault){fault.cause, fault.offset};
 }
 
-static void check_date(const struct checker *checker, const struct mime_field *field,
+/* The date is the field's value from `start` on. */
+static void check_date(const struct checker *checker, const struct mime_field *whole,
                        size_t start) {
+    struct mime_field field = *whole;
+    field.value = span_from(field.value, start);
+    field.value_offset += start;
     struct date_time date;
-    if (!date_parse(span_from(field->value, start), &date)) {
-        report_fault(checker, CHECK_MESSAGE_DATE_SYNTAX, field, shifted(date.syntax, start),
-                     "has a malformed date");
+    if (!date_parse(field.value, &date)) {
+        report_fault(checker, CHECK_MESSAGE_DATE_SYNTAX, &field, as_fault(date.syntax),
+                     "is not a date and time");
         return;
     }
-    report_fault(checker, CHECK_MESSAGE_OBSOLETE_SYNTAX, field, shifted(date.obsolete, start),
-                 OBSOLETE);
-    report_fault(checker, CHECK_MESSAGE_DATE_INVALID, field, shifted(date.invalid, start),
-                 "has an impossible date");
+    report_fault(checker, CHECK_MESSAGE_OBSOLETE_SYNTAX, &field, as_fault(date.obsolete), OBSOLETE);
+    report_fault(checker, CHECK_MESSAGE_DATE_INVALID, &field, as_fault(date.invalid),
+                 "is impossible");
 }
 
 static struct parse check_grammar(const struct checker *checker, const struct mime_field *field,
