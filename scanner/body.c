@@ -200,6 +200,12 @@ static bool may_hide_message(const struct body *body, struct content_type detect
            (body->part->filename.len || body->part->declared_type.len);
 }
 
+/* Outlook keeps the header of the mail that it received, which is no message of its own. */
+static bool is_outlook(struct content_type opened) {
+    enum file_format family = format_family(format_of_type(opened.name));
+    return family == FILE_COMPOUND || family == FILE_TNEF;
+}
+
 /* `before` counts what had been scanned when the body was begun: the message may have been found
  * already, as the data after an image. */
 static void search_for_message(struct scan *scan, const struct body *body,
@@ -273,7 +279,7 @@ static bool analyse_body(struct scan *scan, const struct body *body, struct cont
         scan_mailbox(scan, body, scratch);
     else if (head.found)
         scan_nested_message(scan, body, body->region, head);
-    else if ((!opened || scan->counts.messages == before.messages) &&
+    else if ((!opened || (scan->counts.messages == before.messages && !is_outlook(detected))) &&
              may_hide_message(body, detected, types))
         search_for_message(scan, body, detected, before);
     else

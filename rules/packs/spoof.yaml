@@ -58,7 +58,9 @@
     - when: {part.location: {prefix: ['http:', 'https:']}}
       requires:
         fact: usage
-        match: {root: false, as_document: false, any: [{as_image: true}, {as_style: true}]}
+        match:
+          as_document: false
+          any: [{as_image: true}, {as_style: true}, {linked: true, root: false}]
       severity: low
   tests:
     hit:
@@ -272,7 +274,7 @@
   benign: Parent steps in a Content-Location, which is a URL; an old client sending a full local path.
   refs: [CWE-22]
   fact: file_name
-  match: {part.origin: {not: vba-source}}
+  match: {part.origin: {not: vba-source}, part.declared_type: {not: message/external-body}}
   triggers:
     - {match: {parent_step: true}, message: 'The name {name} leads out of its folder.'}
     - {match: {device: true}, message: 'Windows takes the name {name} for a device.'}

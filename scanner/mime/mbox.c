@@ -25,9 +25,11 @@ size_t mbox_next(span mailbox, size_t from) {
     for (size_t at = from; (at = span_find(mailbox, at, SPAN("\nFrom "))) != NO_OFFSET;) {
         size_t start = ++at, end = start;
         span before = span_sub(mailbox, 0, start);
-        bool after_empty_line = span_ends(before, SPAN("\n\n")) || span_ends(before, SPAN("\n\r\n"));
+        bool after_empty_line =
+            span_ends(before, SPAN("\n\n")) || span_ends(before, SPAN("\n\r\n"));
+        bool by_mozilla = span_starts(span_from(mailbox, start), SPAN("From - "));
         if (mbox_starts(span_from(mailbox, start)) &&
-            (after_empty_line || has_time_of_day(loose_line(mailbox, &end))))
+            (after_empty_line || by_mozilla || has_time_of_day(loose_line(mailbox, &end))))
             return start;
     }
     return mailbox.len;

@@ -8,7 +8,8 @@
 struct reader {
     struct unpacker *unpacker;
     struct archive *archive;
-    size_t offset; /* of the archive in the part */
+    size_t offset;          /* of the archive in the part */
+    size_t consumed_before; /* by the readers of earlier members */
     locale_t outer_locale;
 };
 
@@ -134,13 +135,16 @@ static bool reader_open(struct reader *reader, enum file_format format) {
     const struct analysis *analysis = reader->unpacker->analysis;
     span bytes = span_from(analysis_bytes(analysis), reader->offset);
     reader->outer_locale = uselocale(analysis->host->utf8_locale);
+    reader->consumed_before = reader->unpacker->consumed;
     reader->archive = archive_read_new();
     if (!reader->archive) {
         analysis->arena->budget->allocation_failed = true;
         return false;
     }
+    /* A stream that fails before its first byte opens as an empty one, but leaves its error. */
     if (configure(reader, format) &&
-        archive_read_open_memory(reader->archive, bytes.ptr, bytes.len) == ARCHIVE_OK)
+        archive_read_open_memory(reader->archive, bytes.ptr, bytes.len) == ARCHIVE_OK &&
+        !(formats[format].filter && archive_error_string(reader->archive)))
         return true;
     report_failure_of(reader, NULL, NO_SPAN);
     return false;
@@ -167,6 +171,10 @@ static span entry_name(struct arena *arena, struct archive_entry *entry) {
     return member_name(arena, name ? span_cstr(name) : SPAN(""));
 }
 
+static size_t bytes_used(const struct reader *reader) {
+    return (size_t)archive_filter_bytes(reader->archive, -1);
+}
+
 /* Leaves out the holes of a sparse file. False if the content is not whole. */
 static bool read_content(const struct reader *reader, struct archive_entry *entry, span name,
                          struct buf *out) {
@@ -175,6 +183,7 @@ static bool read_content(const struct reader *reader, struct archive_entry *entr
         size_t size = 0;
         la_int64_t position;
         int status = archive_read_data_block(reader->archive, &block, &size, &position);
+        reader->unpacker->consumed = reader->consumed_before + bytes_used(reader);
         if (status >= ARCHIVE_WARN && block) {
             if (!unpack_charge(reader->unpacker, size))
                 return false;
@@ -199,7 +208,7 @@ struct zip_member libarchive_zip_member(struct unpacker *unpacker, size_t offset
     if (entry) {
         member.name = entry_name(arena, entry);
         member.whole = read_content(&reader, entry, member.name, &member.content);
-        member.used = (size_t)archive_filter_bytes(reader.archive, -1);
+        member.used = bytes_used(&reader);
         /* A wrong password passes the cipher's own check once in 256 times. */
         if (!member.whole && !unpacker->stopped && archive_entry_is_encrypted(entry))
             member.content.len = 0;
@@ -213,7 +222,10 @@ static void pass_entry(const struct reader *reader, struct archive_entry *entry,
     const struct analysis *analysis = unpacker->analysis;
     span name = stream ? unpacked_name(analysis) : entry_name(analysis->arena, entry);
     struct buf content = buf_on(analysis->arena);
-    read_content(reader, entry, name, &content);
+    if (archive_entry_is_data_encrypted(entry))
+        report_failure_of(reader, entry, name);
+    else
+        read_content(reader, entry, name, &content);
     if (content.len || archive_entry_filetype(entry) != AE_IFDIR)
         unpack_child(unpacker, (struct child){.origin = stream ? "decompressed" : "archive-member",
                                               .bytes = buf_span(&content),

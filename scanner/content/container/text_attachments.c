@@ -1,5 +1,5 @@
-/* Files inside plain text, which mail programs show as attachments: uuencode and yEnc. Armoured
- * PGP messages and BinHex are recognised and not read. */
+/* Files inside plain text, which mail programs show as attachments: uuencode, yEnc and BinHex. An
+ * armoured PGP message is recognised and not read. */
 #include "scanner/base/codec.h"
 #include "scanner/base/simd.h"
 #include "scanner/content/container/readers.h"
@@ -65,6 +65,53 @@ static span decode_yenc(span heading, span *rest, struct buf *out) {
     return span_trim(span_from(heading, name_at + strlen(" name=")));
 }
 
+/* Expands runs (RFC 1741 appendix A) only as far as the budget could pay for them. */
+static void add_binhex_byte(struct buf *out, unsigned char byte, bool *in_run) {
+    enum { RUN = 0x90, LONGEST_HEADER = 512 };
+    size_t most = size_add(out->arena->budget->unpacked_left, LONGEST_HEADER);
+    if (*in_run && byte && out->len) {
+        for (; byte > 1 && out->len < most; byte--)
+            buf_add_byte(out, out->ptr[out->len - 1]);
+        *in_run = false;
+    } else if (*in_run || byte != RUN) {
+        buf_add_byte(out, *in_run ? RUN : byte);
+        *in_run = false;
+    } else {
+        *in_run = true;
+    }
+}
+
+/* Keeps the data fork. */
+static span decode_binhex(span heading, span *rest, struct buf *out) {
+    static const span alphabet =
+        SPAN_INIT("!\"#$%&'()*+,-012345689@ABCDEFGHIJKLMNPQRSTUVXYZ[`abcdefhijklmpqr");
+    enum { AFTER_NAME = 21, DATA_LENGTH = 11 };
+    (void)heading;
+    span_cut(rest, ':');
+    span text = span_cut(rest, ':');
+    bool in_run = false;
+    uint32_t bits = 0, count = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        size_t value = span_find_byte(alphabet, 0, text.ptr[i]);
+        if (value == NO_OFFSET && ascii_is_space(text.ptr[i]))
+            continue;
+        if (value == NO_OFFSET)
+            break;
+        bits = bits << 6 | (uint32_t)value;
+        if ((count += 6) >= 8)
+            add_binhex_byte(out, (unsigned char)(bits >> (count -= 8)), &in_run);
+    }
+    span file = buf_span(out), name = span_sub(file, 1, span_at(file, 0));
+    span data =
+        span_sub(file, 1 + name.len + AFTER_NAME, span_be32(file, 1 + name.len + DATA_LENGTH));
+    if (file.len < 1 + name.len + AFTER_NAME)
+        return NO_SPAN;
+    name = arena_copy(out->arena, name);
+    memmove(out->ptr, data.ptr, data.len);
+    out->len = data.len;
+    return name;
+}
+
 static const struct encoding {
     span opening;
     const char *name;
@@ -73,6 +120,7 @@ static const struct encoding {
     {SPAN_INIT("begin "), "uuencode", decode_uu},
     {SPAN_INIT("begin-base64 "), "uuencode", decode_uu_base64},
     {SPAN_INIT("=ybegin "), "yenc", decode_yenc},
+    {SPAN_INIT("(This file must be converted with BinHex"), "binhex", decode_binhex},
 };
 
 static void decode_all(const struct analysis *analysis, const struct encoding *encoding) {
@@ -102,8 +150,4 @@ void text_attachments_open(const struct analysis *analysis) {
     if (at != NO_OFFSET)
         report_gap(analysis->report, GAP_ENCRYPTED, "pgp", analysis_site(analysis, at),
                    "This text holds an encrypted PGP message.");
-    at = find_line(text, 0, SPAN("(This file must be converted with BinHex"));
-    if (at != NO_OFFSET && find_line(text, at, SPAN(":")) != NO_OFFSET)
-        report_gap(analysis->report, GAP_DAMAGED, "binhex", analysis_site(analysis, at),
-                   "This text holds a BinHex file, which cannot be opened.");
 }

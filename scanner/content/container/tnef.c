@@ -39,6 +39,11 @@ static uint32_t take_number(struct cursor *cursor) {
     return span_le32(take(cursor, 4), 0);
 }
 
+/* The note for old readers that stands in for an embedded message. */
+static bool is_placeholder(span data) {
+    return data.len < 100 && span_starts(data, SPAN("This attachment is a MAPI"));
+}
+
 static void set_field(struct tnef *tnef, struct mapi_object *object, enum mapi_field field,
                       span bytes, bool wide) {
     struct mapi_value *value = &object->fields[field];
@@ -47,7 +52,7 @@ static void set_field(struct tnef *tnef, struct mapi_object *object, enum mapi_f
         replaced.fields[field] = *value;
         if (field != MAPI_DATA)
             mapi_pass_bodies(tnef->unpacker, &replaced);
-        else
+        else if (!is_placeholder(value->bytes))
             unpack_child(tnef->unpacker, (struct child){.origin = "replaced-attachment",
                                                         .bytes = value->bytes,
                                                         .offset = value->offset,

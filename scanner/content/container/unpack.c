@@ -17,7 +17,8 @@ bool unpack_continues(struct unpacker *unpacker) {
 static bool is_bomb(const struct unpacker *unpacker) {
     const struct analysis *analysis = unpacker->analysis;
     const struct budget *budget = analysis->arena->budget;
-    size_t packed = size_max(analysis_bytes(analysis).len, SMALL_CONTAINER);
+    size_t packed = size_max(unpacker->consumed ? unpacker->consumed : analysis_bytes(analysis).len,
+                             SMALL_CONTAINER);
     return unpacker->produced / BOMB_RATIO > packed ||
            budget->limits.unpacked / BOMB_RATIO > size_max(analysis->report->size, SMALL_CONTAINER);
 }
@@ -63,7 +64,9 @@ static struct inflated inflate_all(struct unpacker *unpacker, span bytes, int wi
     for (uInt step = FIRST_STEP; status == Z_OK; step = (uInt)size_min(2 * step, LARGEST_STEP)) {
         stream.next_out = buf_reserve(out, step);
         stream.avail_out = step;
+        size_t used_before = stream.total_in;
         status = inflate(&stream, Z_NO_FLUSH);
+        unpacker->consumed += stream.total_in - used_before;
         out->len += step - stream.avail_out;
         if (!unpack_charge(unpacker, step - stream.avail_out))
             status = Z_BUF_ERROR;

@@ -10,7 +10,8 @@ struct unpacker {
     const struct analysis *analysis;
     const char *format; /* a literal, which is the kind of its gaps */
     size_t produced;
-    bool stopped; /* a limit was reached and recorded, so nothing more should be unpacked */
+    size_t consumed; /* by decompressors, for the ratio that tells a bomb */
+    bool stopped;    /* a limit was reached and recorded, so nothing more should be unpacked */
 };
 
 static inline struct unpacker unpacker_on(const struct analysis *analysis, const char *format) {

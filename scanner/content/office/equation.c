@@ -20,6 +20,8 @@ enum {
     MTEF_HEADER_SIZE = 5,
     NUDGED = 0x80,
     LINE_SPACING = 0x40,
+    EMBELLISHED = 0x20,
+    EMPTY_LINE = 0x10,
     LONGEST_FONT_NAME = 31,
     MOST_ROWS = 31
 };
@@ -56,12 +58,20 @@ static size_t record_size(unsigned tag, span data, unsigned version) {
     }
 }
 
+/* Whether a list of records follows, which an END record closes. */
+static bool opens_list(unsigned tag) {
+    unsigned type = tag & 0x0F;
+    return (type == LINE && !(tag & EMPTY_LINE)) || (type == CHARACTER && tag & EMBELLISHED) ||
+           (type >= TEMPLATE && type <= MATRIX);
+}
+
 bool equation_is_sound(span stream) {
     unsigned version = span_at(stream, OLE_HEADER_SIZE);
     if (span_le16(stream, 0) != OLE_HEADER_SIZE || version < 2 || version > 3)
         return false;
     span rest = span_from(stream, OLE_HEADER_SIZE + MTEF_HEADER_SIZE);
-    while (rest.len) {
+    /* What follows the last END is padding, and can be anything. */
+    for (size_t depth = 1; depth && rest.len;) {
         unsigned tag = rest.ptr[0], type = tag & 0x0F;
         size_t nudge = tag & NUDGED && type >= LINE && type <= EMBELLISHMENT ? 2 : 0;
         nudge += nudge && span_le16(rest, 1) == 0x8080 ? 4 : 0;
@@ -70,6 +80,7 @@ bool equation_is_sound(span stream) {
         if (size > rest.len)
             return false;
         rest = span_from(rest, size);
+        depth = depth + opens_list(tag) - (type == END);
     }
     return true;
 }
