@@ -101,8 +101,9 @@ def test_mailboxes_agree_with_python(samples):
     paths = sorted((samples / "containers").glob("mbox/*/*"))
     assert paths
     for path in paths:
+        # Python also splits at a sentence that starts with "From", which leaves no header.
         theirs = [{part.get_filename() for part in message.walk()} - {None}
-                  for message in mailbox.mbox(path, create=False)]
+                  for message in mailbox.mbox(path, create=False) if message.keys()]
         ours = [{part["filename"] for part in report["parts"]} - {None}
                 for report in reports("scan", path)]
         assert ours == theirs, path

@@ -79,7 +79,7 @@ void activemime_open(struct unpacker *unpacker) {
     buf_free(&attempt.content);
 }
 
-size_t ole_pass_compressed(struct unpacker *unpacker, span stream, size_t offset, span name) {
+size_t ole_pass_compressed(struct unpacker *unpacker, span stream, size_t offset) {
     if (!is_zlib_header(span_from(stream, SIZE_FIELD)))
         return 0;
     struct buf content = buf_on(unpacker->analysis->arena);
@@ -93,7 +93,7 @@ size_t ole_pass_compressed(struct unpacker *unpacker, span stream, size_t offset
         unpack_child(unpacker, (struct child){.origin = "ole-object",
                                               .bytes = buf_span(&content),
                                               .offset = offset,
-                                              .filename = name,
+
                                               .steps = SPAN("zlib")});
     buf_free(&content);
     return found ? SIZE_FIELD + result.used : 0;
@@ -101,5 +101,5 @@ size_t ole_pass_compressed(struct unpacker *unpacker, span stream, size_t offset
 
 bool oledata_open(const struct analysis *analysis) {
     struct unpacker unpacker = unpacker_on(analysis, "oledata");
-    return ole_pass_compressed(&unpacker, analysis_bytes(analysis), 0, NO_SPAN);
+    return ole_pass_compressed(&unpacker, analysis_bytes(analysis), 0);
 }

@@ -114,7 +114,7 @@ static void read_powerpoint(struct unpacker *unpacker, size_t offset, span strea
         span record = span_from(stream, at - 1),
              data = span_sub(record, HEADER_SIZE, span_le32(record, 4));
         if (record.ptr[0] == COMPRESSED) {
-            at += ole_pass_compressed(unpacker, data, offset, NO_SPAN);
+            at += ole_pass_compressed(unpacker, data, offset);
         } else if (record.ptr[0] == PLAIN && span_starts(data, COMPOUND_MAGIC)) {
             unpack_child(unpacker,
                          (struct child){.origin = "ole-object", .bytes = data, .offset = offset});

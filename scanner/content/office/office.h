@@ -30,7 +30,7 @@ span content_types_find(const struct content_types *types, span member);
 
 /* Passes on a stream that is a size and a zlib stream. Gives the bytes that it used: 0 if it is
  * something else. */
-size_t ole_pass_compressed(struct unpacker *unpacker, span stream, size_t offset, span name);
+size_t ole_pass_compressed(struct unpacker *unpacker, span stream, size_t offset);
 /* Passes on the source of every VBA project, and takes the streams that hold it. */
 void vba_open_projects(struct compound *file);
 /* Emits the facts of a storage with a class id, and of the links and files in its streams. */

@@ -24,7 +24,7 @@ static void read_stream(struct compound *file, struct compound_entry *entry, str
     }
     span stream = compound_read(file, entry, scratch);
     document_stream_analyse(file->unpacker, entry, stream);
-    if (!ole_pass_compressed(file->unpacker, stream, entry->offset, entry->name))
+    if (!ole_pass_compressed(file->unpacker, stream, entry->offset))
         pass_if_file(file, entry, stream);
 }
 
