@@ -49,11 +49,8 @@ static void add_policy_packs(struct loader *loader) {
 
 static void read_sources(struct loader *loader, const struct rule_sources *sources) {
     packs_add_built_in(&loader->list);
-    struct pack *config = &loader->config;
     if (sources->config) {
-        config->text = tree_read(&config->file);
-        config->root = tree_parse(&config->file, config->text);
-        tree_check_keys(&config->file, config->root, CONFIG_KEYS);
+        loader->config.root = tree_read_config(&loader->config.file);
         add_policy_packs(loader);
     }
     for (size_t i = 0; i < sources->path_count; i++)
@@ -168,14 +165,31 @@ static void add_digest(struct buf *out, span text) {
     buf_add_hex(out, span_of(digest, sizeof digest));
 }
 
+/* A tree in a form that does not depend on layout, comments or the way that the file was saved. */
+static void add_outline(struct buf *out, span key, const struct tree *node) {
+    buf_printf(out, "%zu %zu %zu:", key.len, node->text.len, node->count);
+    buf_add(out, arena_lower(out->arena, key));
+    buf_add(out, node->text);
+    for (size_t i = 0; i < node->count; i++)
+        add_outline(out, node->entries[i].key, node->entries[i].value);
+}
+
 static void seal(struct loader *loader) {
-    struct buf digests = buf_on(&loader->scratch);
-    for (size_t i = 0; i < BUF_COUNT(&loader->list.packs, struct pack); i++)
-        add_digest(&digests, BUF_ITEMS(&loader->list.packs, struct pack)[i].text);
-    if (loader->config.text.ptr)
-        add_digest(&digests, loader->config.text);
+    struct buf contents = buf_on(&loader->scratch);
+    FOR_EACH(const struct pack, pack, &loader->list.packs) {
+        if (pack->built_in)
+            add_digest(&contents, pack->text);
+        else if (pack->root)
+            add_outline(&contents, NO_SPAN, pack->root);
+    }
+    static const char *const sections[] = {"severity", "disable", "allow", "lists"};
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        const struct tree *section = tree_get(loader->config.root, sections[i]);
+        if (section)
+            add_outline(&contents, span_cstr(sections[i]), section);
+    }
     struct buf whole = buf_on(&loader->rules->arena);
-    add_digest(&whole, buf_span(&digests));
+    add_digest(&whole, buf_span(&contents));
     loader->rules->sha256 = buf_span(&whole);
     for (enum fact_kind kind = 0; kind < FACT_KINDS; kind++)
         loader->rules->indexes[kind] = index_build(loader->rules, kind, &loader->scratch);

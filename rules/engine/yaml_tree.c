@@ -160,7 +160,7 @@ bool tree_number(struct tree_file *file, const struct tree *node, size_t *value)
 
 const struct tree *tree_read_config(struct tree_file *file) {
     const struct tree *root = tree_parse(file, tree_read(file));
-    if (!tree_check_keys(file, root, CONFIG_KEYS))
+    if (!tree_check_keys(file, root, "rules severity disable allow lists daemon limits"))
         return NULL;
     /* A section whose lines are all commented out is as good as absent. */
     struct tree *used = ARENA_NEW(file->arena, struct tree);

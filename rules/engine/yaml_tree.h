@@ -76,7 +76,6 @@ bool tree_number(struct tree_file *file, const struct tree *node, size_t *value)
 
 /* The configuration file `file->name`, with its top-level keys checked. The site policy is read
  * by ruleset_load; `daemon` and `limits` are for the front ends. */
-#define CONFIG_KEYS "rules severity disable allow lists daemon limits"
 const struct tree *tree_read_config(struct tree_file *file);
 
 #endif

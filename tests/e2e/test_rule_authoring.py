@@ -162,10 +162,11 @@ def test_facts_show_what_a_rule_can_match():
 
 def test_the_hash_of_the_rules_follows_packs_and_policy(tmp_path):
     pack = write(tmp_path / "a.yaml", [rule(match=having("a"))])
-    moved = write(tmp_path / "b.yaml", pack.read_text())
+    moved = write(tmp_path / "b.yaml", "# Moved.\r\n" + pack.read_text())
+    daemon = write(tmp_path / "daemon", {"daemon": {"workers": 1}})
     policy = write(tmp_path / "policy", {"disable": "xml."})
-    hashes = [scan(archive(), *options)["scanner"]["rules_sha256"] for options in
-              ((), ("--config", policy), ("--rules", pack), ("--rules", moved))]
+    hashes = [scan(archive(), *options)["scanner"]["rules_sha256"] for options in (
+        (), ("--config", policy), ("--rules", pack), ("--rules", moved, "--config", daemon))]
     assert len(set(hashes)) == 3 and hashes[2] == hashes[3]
 
 
