@@ -32,7 +32,8 @@ static enum shade shade_of(const struct part *part) {
         return SHADE_CODE;
     if (is_image_or_font(type))
         return SHADE_MEDIA;
-    bool text = span_istarts(type, SPAN("text/")) || span_iends(type, SPAN("xml"));
+    bool text = span_istarts(type, SPAN("text/")) || span_iends(type, SPAN("+xml")) ||
+                span_iends(type, SPAN("/xml"));
     return text ? SHADE_PAGE : SHADE_FILE;
 }
 

@@ -163,10 +163,9 @@ static void write_referrers(struct json_stream *json, const struct view *view,
 }
 
 static void write_file_name(struct json_stream *json, const struct part *part) {
-    struct buf name = buf_on(json_arena(json));
-    part_file_name(&name, part);
-    json_text(json, KEY("file"), buf_span(&name));
-    buf_free(&name);
+    struct buf *name = json_draft(json);
+    part_file_name(name, part);
+    json_text(json, KEY("file"), buf_span(name));
 }
 
 static void write_part(struct json_stream *json, const struct view *view, const struct part *part) {

@@ -11,7 +11,7 @@ struct json_stream {
     struct printbuf *output;
     const void *subject;
     struct json_object *string; /* reused for each text that needs escapes */
-    struct buf scratch;
+    struct buf draft, scratch;
     bool needs_comma;
     bool failed;
 };
@@ -23,8 +23,9 @@ struct hook {
 
 enum { SERIALIZE = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE };
 
-struct arena *json_arena(const struct json_stream *json) {
-    return json->scratch.arena;
+struct buf *json_draft(struct json_stream *json) {
+    json->draft.len = 0;
+    return &json->draft;
 }
 
 static bool grow(struct json_stream *json, size_t size) {
@@ -212,7 +213,7 @@ static int run_hook(struct json_object *value, struct printbuf *output, int leve
     json->output = output;
     json->needs_comma = false;
     hook->member->write(json, json->subject);
-    return json->failed ? -1 : 0;
+    return json->failed || json->draft.failed ? -1 : 0;
 }
 
 static bool add_hook(struct json_object *document, struct hook *hook) {
@@ -230,7 +231,8 @@ static bool add_hook(struct json_object *document, struct hook *hook) {
 
 void json_add_document(struct buf *out, const struct json_member *members, size_t count,
                        const void *subject) {
-    struct json_stream json = {.subject = subject, .scratch = buf_on(out->arena)};
+    struct json_stream json = {
+        .subject = subject, .draft = buf_on(out->arena), .scratch = buf_on(out->arena)};
     struct hook *hooks = arena_resize(out->arena, NULL, size_mul(count, sizeof *hooks));
     struct json_object *document = hooks ? json_object_new_object() : NULL;
     bool built = document;
@@ -249,6 +251,7 @@ void json_add_document(struct buf *out, const struct json_member *members, size_
         out->failed = true;
     json_object_put(document);
     json_object_put(json.string);
+    buf_free(&json.draft);
     buf_free(&json.scratch);
     if (hooks)
         arena_release(out->arena, hooks);

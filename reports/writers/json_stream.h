@@ -16,8 +16,8 @@ struct json_member {
 void json_add_document(struct buf *out, const struct json_member *members, size_t count,
                        const void *subject);
 
-/* For a writer's temporary needs. */
-struct arena *json_arena(const struct json_stream *json);
+/* An empty buffer in which to put a text together, until the next call. */
+struct buf *json_draft(struct json_stream *json);
 
 /* What goes before a value: its key in an object, or nothing in an array or for a hook's value. */
 #define KEY(literal) SPAN("\"" literal "\":")

@@ -27,19 +27,18 @@ static const char *level_of(enum severity severity) {
 
 /* In a message, SARIF takes [text](target) for a link and {0} for a placeholder (§3.11.5-6). */
 static void write_message(struct json_stream *json, span key, span text) {
-    struct buf plain = buf_on(json_arena(json));
+    struct buf *plain = json_draft(json);
     for (size_t at = 0; at < text.len; at++) {
         unsigned char c = text.ptr[at];
         if (c == '[' || c == ']' || c == '\\')
-            buf_add_byte(&plain, '\\');
+            buf_add_byte(plain, '\\');
         if (c == '{' || c == '}')
-            buf_add_byte(&plain, c);
-        buf_add_byte(&plain, c);
+            buf_add_byte(plain, c);
+        buf_add_byte(plain, c);
     }
     json_open_object(json, key);
-    json_text(json, KEY("text"), buf_span(&plain));
+    json_text(json, KEY("text"), buf_span(plain));
     json_close_object(json);
-    buf_free(&plain);
 }
 
 static void write_optional_message(struct json_stream *json, span key, span text) {

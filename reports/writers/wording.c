@@ -44,13 +44,20 @@ static span plain_subtype(span type) {
     return span_from(type, span_istarts(type, SPAN("x-")) ? 2 : 0);
 }
 
+/* Whether the detected type says no more than the declared one. */
+static bool is_vaguer(span detected, span declared) {
+    if (span_eq(detected, SPAN("text/plain")))
+        return !span_istarts(declared, SPAN("image/"));
+    if (span_eq(detected, SPAN("application/xml")))
+        return span_iends(declared, SPAN("+xml"));
+    if (span_eq(detected, SPAN("application/x-ooxml")))
+        return span_istarts(declared, SPAN("application/vnd."));
+    return span_eq(detected, SPAN("application/octet-stream"));
+}
+
 bool part_type_differs(const struct part *part) {
     span declared = part->declared_type, detected = part->detected_type;
-    /* These two say no more than that no signature was found. */
-    bool unknown =
-        span_eq(detected, SPAN("application/octet-stream")) ||
-        (span_eq(detected, SPAN("text/plain")) && !span_istarts(declared, SPAN("image/")));
-    return !part->composite && declared.len && detected.len && !unknown &&
+    return !part->composite && declared.len && detected.len && !is_vaguer(detected, declared) &&
            !span_ieq(plain_subtype(declared), plain_subtype(detected));
 }
 
@@ -160,7 +167,7 @@ static void add_part_steps(struct buf *out, size_t start, const struct part *par
         return;
     add_part_steps(out, start, part->parent);
     add_step(out, start, part->steps);
-    if (is_unwrapped(part) && !span_ends(part->steps, span_cstr(part->origin)))
+    if (is_unwrapped(part) && !part->steps.len)
         add_step(out, start, span_cstr(part->origin));
 }
 
