@@ -1,6 +1,7 @@
 #include "scanner/cli/console.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +10,17 @@
 static int output_error;
 static bool output_is_terminal, status_shown;
 
+/* Or the next file or socket would take its number. Opened the wrong way, it still fails in use. */
+static void occupy_if_closed(int descriptor, int access) {
+    if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", access) < 0)
+        _exit(STATUS_TROUBLE);
+}
+
 void console_start(void) {
     static char buffer[64 << 10];
+    occupy_if_closed(STDIN_FILENO, O_WRONLY);
+    occupy_if_closed(STDOUT_FILENO, O_RDONLY);
+    occupy_if_closed(STDERR_FILENO, O_RDONLY);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);

@@ -209,6 +209,8 @@ static int open_path(const struct path *path) {
 /* False for a file that is no input. */
 static bool read_path(struct inputs *inputs, struct input *input) {
     const struct path *path = &inputs->path;
+    if (path->kind == PATH_PIPE)
+        inputs->stream.idler.run(inputs->stream.idler.context);
     int descriptor = path->kind == PATH_REFUSED ? -1 : open_path(path);
     const struct stat *status = &input->opened;
     if (descriptor < 0 || fstat(descriptor, &input->opened) != 0) {

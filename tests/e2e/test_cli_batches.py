@@ -171,6 +171,12 @@ def test_a_temporary_file_that_cannot_be_made_or_filled():
         assert (result.returncode, result.stdout) == (2, b"") and b"TMPDIR" in result.stderr
 
 
+@pytest.mark.parametrize("descriptor, says", [(0, b"could not be read"), (1, b"is incomplete")])
+def test_a_closed_standard_stream(descriptor, says):
+    result = run("scan", "-", stdin=b"text", preexec_fn=lambda: os.close(descriptor))
+    assert result.returncode == 2 and says in result.stderr
+
+
 def test_a_closed_pipe(tmp_path):
     with start("scan", save(tmp_path, {f"{n}": b"text" for n in range(1000)})) as process:
         process.stdout.readline()
@@ -213,7 +219,8 @@ def test_the_size_limit_is_for_a_message_and_not_for_its_mailbox():
     assert [report.get("incomplete") for report in batch] == [None, ["limit"], None, None]
 
 
-def test_memory_does_not_grow_with_the_batch(tmp_path):
+def test_memory_does_not_grow_with_the_batch(tmp_path, monkeypatch):
+    monkeypatch.setenv("ASAN_OPTIONS", "quarantine_size_mb=0")
     save(tmp_path, {"clean": specimens.mail(b"Hello"), "bad": specimens.mail(b"HIGH-MARKER")})
     options = specimens.pack(tmp_path)
 
