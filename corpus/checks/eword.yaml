@@ -30,6 +30,13 @@ eword.syntax:
 
 eword.whitespace:
   hit:
+    - |
+      {mime}
+      Content-Location:
+       =?us-ascii?Q?http://example.com/
+       a{^} b?=
+
+      Text
     - without: eword.bad-payload
       input: |
         Subject: =?utf-8?Q?Caf=C3=A9{^} menu?=

@@ -184,7 +184,7 @@ static struct stop read_message(struct parser *parser, struct mime_entity *entit
     node_of(child)->wrapper = global ? WRAPPER_GLOBAL : WRAPPER_RFC822;
     struct stop stop = read_entity(parser, child, frames, start);
     on.entity = child;
-    if (!global && !mime_field(child, SPAN("From")) && !mime_field(child, SPAN("Subject")) &&
+    if (!mime_field(child, SPAN("From")) && !mime_field(child, SPAN("Subject")) &&
         !mime_field(child, SPAN("Date")))
         FAULT(&on, RFC822_FIELDS_MISSING, start,
               "The encapsulated message has none of From, Subject and Date.");

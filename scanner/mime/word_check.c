@@ -111,6 +111,11 @@ static void check_q_text(const struct checker *checker, span whole, span text,
               QUOTE(span_sub(text, unfit, 1)), context == IN_COMMENT ? "comment" : "phrase");
 }
 
+static void report_whitespace(const struct checker *checker, size_t offset, span whole) {
+    FAULT(checker->on, EWORD_WHITESPACE, offset, "The encoded word %s holds white space.",
+          QUOTE(whole));
+}
+
 static void check_form(const struct checker *checker, const struct encoded_word *word,
                        enum context context) {
     span whole = whole_word(checker, word), text = word->text;
@@ -120,8 +125,7 @@ static void check_form(const struct checker *checker, const struct encoded_word 
         FAULT(checker->on, EWORD_SYNTAX, checker->word_offset, "The encoded word %s %s.",
               QUOTE(whole), fault);
     if (space < text.len)
-        FAULT(checker->on, EWORD_WHITESPACE, place_of(checker, span_from(text, space)),
-              "The encoded word %s holds white space.", QUOTE(whole));
+        report_whitespace(checker, place_of(checker, span_from(text, space)), whole);
     if (!word->base64)
         check_q_text(checker, whole, text, context);
     else if (!fault && space == text.len)
@@ -315,25 +319,45 @@ static void check_unstructured(struct checker *checker) {
         at = size_max(at + 1, check_at(checker, at, IN_TEXT));
 }
 
+/* `raw` without its white space, which is copied to `joined` only if there is any inside. */
+static span without_fws(struct buf *joined, span raw) {
+    raw = span_trim(raw);
+    if (span_skip_to(raw, 0, ' ', '\t', '\r', '\n') == raw.len)
+        return raw;
+    for (size_t at = 0; at < raw.len; at++)
+        if (!is_fws(raw.ptr[at]))
+            buf_add_byte(joined, raw.ptr[at]);
+    return buf_span(joined);
+}
+
+/* Moves past `count` other bytes and the white space before each. Gives the offset of the first
+ * white space that held no line break, or NO_OFFSET. */
+static size_t pass_bytes(struct lexer *lexer, size_t count) {
+    size_t blank = NO_OFFSET;
+    for (; count && !lex_done(lexer); count--, lexer->at++) {
+        size_t start = lexer->at;
+        if (lex_fws(lexer) &&
+            span_find_byte(span_sub(lexer->text, 0, lexer->at), start, '\n') == NO_OFFSET)
+            blank = size_min(blank, start);
+    }
+    return blank;
+}
+
 /* A location is folded after it is encoded, so a fold may lie anywhere in a word. */
 static void check_location(struct checker *checker) {
-    span raw = checker->field->value;
+    const struct mime_field *field = checker->field;
     struct buf joined = buf_on(&checker->on->work->arena);
-    for (struct lexer lexer = lexer_on(raw); lex_fws(&lexer), !lex_done(&lexer);) {
-        size_t end = span_skip_to(raw, lexer.at, ' ', '\t', '\r', '\n');
-        if (end == raw.len && !joined.len)
-            checker->value = span_from(raw, lexer.at);
-        else
-            buf_add(&joined, span_between(raw, lexer.at, end));
-        lexer.at = end;
-    }
-    if (joined.len)
-        checker->value = buf_span(&joined);
-    struct encoded_word word = {0};
-    for (size_t at = 0, passed = 0; encoded_word_find(checker->value, word.end, &word);) {
-        for (; passed < word.start || is_fws(span_at(raw, at)); at++)
-            passed += !is_fws(span_at(raw, at));
-        checker->word_offset = checker->field->value_offset + at;
+    struct lexer raw = lexer_on(field->value);
+    struct encoded_word word;
+    checker->value = without_fws(&joined, field->value);
+    for (size_t at = 0; encoded_word_find(checker->value, at, &word); at = word.end) {
+        pass_bytes(&raw, word.start - at);
+        lex_fws(&raw);
+        size_t start = raw.at, blank = pass_bytes(&raw, word.end - word.start);
+        if (blank != NO_OFFSET)
+            report_whitespace(checker, field->value_offset + blank,
+                              span_between(raw.text, start, raw.at));
+        checker->word_offset = field->value_offset + start;
         check_word(checker, &word, IN_LOCATION);
     }
     buf_free(&joined);
@@ -410,7 +434,7 @@ static bool may_hold_word(span value) {
 }
 
 size_t check_encoded_words(const struct subject *on, const struct mime_field *field) {
-    if (!may_hold_word(field->value))
+    if (!may_hold_word(field->value) || budget_spent(on->report->arena->budget))
         return NO_OFFSET;
     struct checker checker = {
         .on = on, .field = field, .value = field->value, .first_offset = NO_OFFSET};

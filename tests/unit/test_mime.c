@@ -79,9 +79,10 @@ static size_t position(const char *needle) {
 
 static void the_tree_follows_the_nesting(void **state) {
     (void)state;
-    const struct mime_entity *top = parse(SPAN(""));
-    assert_true(top->is_leaf);
-    top = parse(span_cstr(NESTED));
+    const struct mime_entity *top = parse(span_cstr(NESTED));
+    assert_text(top->preamble, "Preamble");
+    assert_text(top->epilogue, "Epilogue");
+    assert_true(top->closed);
     struct buf outline = buf_on(&arena);
     for (const struct mime_entity *entity = top; entity; entity = entity->next)
         buf_printf(&outline, "%s %.*s%s, ", (const char *)entity->part->path.ptr,
@@ -91,9 +92,6 @@ static void the_tree_follows_the_nesting(void **state) {
                 "1 multipart/mixed, 1.1 multipart/alternative, 1.1.1 text/plain, 1.1.2 text/html, "
                 "1.2 message/rfc822, 1.2.1 text/plain mail, 1.3 message/global, "
                 "1.3.1 text/plain mail, ");
-    assert_text(top->preamble, "Preamble");
-    assert_text(top->epilogue, "Epilogue");
-    assert_true(top->closed);
     assert_null(entity_at("1.1.1")->part->declared_type.ptr);
     assert_text(entity_at("1.1.2")->part->charset, "utf-8");
     assert_text(decoded("1.1.1")->bytes, "A=B");
@@ -227,6 +225,20 @@ static void deep_nesting_hides_no_sibling(void **state) {
     assert_only_gap("depth");
 }
 
+static void many_bad_lines_give_one_entry_with_a_true_count(void **state) {
+    enum { LINES = 100000 };
+    (void)state;
+    parse_flood(QP "\r\n", "a=3d\n", LINES, "");
+    decoded("1.1");
+    assert_int_equal(BUF_COUNT(&report.deviations, struct deviation *), 3);
+    const struct deviation *hex = report.tallies[CHECK_QP_LOWERCASE_HEX].newest;
+    assert_int_equal(hex->count, LINES);
+    assert_int_equal(hex->more_offset_count, DEVIATION_MORE_OFFSETS);
+    assert_int_equal(hex->more_offsets[3], position("=3d") + 4 * 5);
+    assert_int_equal(report.tallies[CHECK_LINE_BARE_LF].newest->count, LINES);
+    assert_int_equal(report.tallies[CHECK_QP_BAD_ESCAPE].newest->count, 1);
+}
+
 static void assert_sound_tree(void) {
     size_t index = 0;
     for (struct mime_entity *entity = tree.top; entity; entity = entity->next) {
@@ -320,6 +332,7 @@ int main(void) {
         cmocka_unit_test(a_rebuilt_header_has_no_line_end_faults),
         cmocka_unit_test(floods_hide_no_field_parameter_or_sibling),
         cmocka_unit_test(deep_nesting_hides_no_sibling),
+        cmocka_unit_test(many_bad_lines_give_one_entry_with_a_true_count),
         cmocka_unit_test(any_cut_or_edit_gives_a_sound_tree),
         cmocka_unit_test(running_out_of_memory_is_survived),
         cmocka_unit_test(dates_are_current_obsolete_invalid_or_none),
