@@ -236,7 +236,7 @@ static void many_bad_lines_give_one_entry_with_a_true_count(void **state) {
     assert_int_equal(hex->more_offset_count, DEVIATION_MORE_OFFSETS);
     assert_int_equal(hex->more_offsets[3], position("=3d") + 4 * 5);
     assert_int_equal(report.tallies[CHECK_LINE_BARE_LF].newest->count, LINES);
-    assert_int_equal(report.tallies[CHECK_QP_BAD_ESCAPE].newest->count, 1);
+    assert_int_equal(report.tallies[CHECK_QP_TRUNCATED_ESCAPE].newest->count, 1);
 }
 
 static void assert_sound_tree(void) {
