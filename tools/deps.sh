@@ -9,7 +9,8 @@ test="libcmocka-dev libgmime-3.0-dev python3-pytest python3-pytest-xdist python3
       python3-yaml python3-olefile jq parallel p7zip-full tnef unzip zip openssl"
 lint="clang clang-format clang-tidy libclang-rt-dev mypy python3-flake8"
 bench="time libgmime-3.0-dev rspamd clamav clamav-daemon"
-interop="chromium rspamd clamdscan haproxy libnss-wrapper debhelper dpkg-dev git"
+interop="chromium rspamd clamdscan haproxy libnss-wrapper debhelper dpkg-dev git
+         python3-doc sqlite3-doc apache2-doc git-doc"
 
 missing=
 for purpose in "$@"; do

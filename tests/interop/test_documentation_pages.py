@@ -4,14 +4,13 @@ import mimetypes
 import os
 import random
 import re
-from email import policy
-from email.message import EmailMessage
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 import pytest
 
 from support.program import batch
+from support.specimens import part
 
 FOLDERS = [Path("/usr/share/doc"), Path("/usr/share/gtk-doc/html")]
 PAGES_PER_MANUAL = int(os.environ.get("PAGES_PER_MANUAL", 40))
@@ -43,25 +42,22 @@ def resources(page):
 
 
 def saved(page):
-    archive = EmailMessage(policy.SMTP.clone(max_line_length=998))
-    archive["MIME-Version"] = "1.0"
-    archive["Content-Type"] = 'multipart/related; type="text/html"'
+    body = b""
     for path in resources(page):
         media_type, packing = mimetypes.guess_type(path.name)
-        part = EmailMessage(policy.SMTP)
         media_type = "application/octet-stream" if packing or not media_type else media_type
-        part.set_content(path.read_bytes(), *media_type.split("/"))
-        part["Content-Location"] = "https://docs.example.org" + quote(str(path))
-        archive.attach(part)
-    return archive.as_bytes()
+        location = "Content-Location: https://docs.example.org" + quote(str(path))
+        body += b"--=_b\r\n%s\r\n" % part(path.read_bytes(), media_type.encode(), location.encode())
+    return (b'MIME-Version: 1.0\r\nContent-Type: multipart/related; type="text/html"; '
+            b'boundary="=_b"\r\n\r\n%s--=_b--\r\n' % body)
 
 
 def test_saved_manuals_are_clean(tmp_path):
     pages = list(sample_pages())
     if len(pages) < 200:
-        pytest.skip("too few HTML manuals are installed; `make test-interop` names some")
+        pytest.skip("too few HTML manuals are installed; `tools/deps.sh interop` adds some")
     reports = batch(tmp_path, [saved(page) for page in pages], "scan")
-    types = [{part["declared_type"] for part in report["parts"]} for report in reports]
+    types = [{each["declared_type"] for each in report["parts"]} for report in reports]
     assert sum("text/javascript" in each for each in types) >= 40
     assert sum("text/css" in each for each in types) >= 40
     alarms = [f"{page}: {report['verdict']} {report.get('gaps', '')} " + ", ".join(
