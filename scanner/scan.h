@@ -3,6 +3,7 @@
  *   scanner.c   the input, and the report's opening and close
  *   message.c   a MIME tree: its checks, leaves and filler
  *   readings.c  what other readers find in that tree
+ *   layer.c     which of that is new, and where in the tree it belongs
  *   body.c      any decoded bytes: hash, type, containers, MIME inside
  *   text.c      text in each charset view, through each analyser
  *   structure.c facts about how the MIME was read
