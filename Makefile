@@ -94,6 +94,6 @@ $(BUILD)/$(SONAME): $(LIBRARY_OBJECTS)
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk tests/bench/bench.mk packaging/install.mk
+include tests/tests.mk tests/lint.mk tests/bench/bench.mk packaging/install.mk
 -include $(shell find $(BUILD)/scanner $(BUILD)/rules $(BUILD)/reports $(BUILD)/tests \
                       -name '*.d' 2>/dev/null)

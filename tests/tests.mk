@@ -1,4 +1,4 @@
-# Tests and linters.
+# Unit tests run under ASan and UBSan; end-to-end tests run the programs as they ship.
 
 SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g'
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
@@ -14,9 +14,14 @@ $(BUILD)/tests/internals.a: $(UNIT_SUPPORT) $(LIBRARY_OBJECTS) $(WORKER_OBJECTS)
 $(UNIT_TESTS): %: %.o $(BUILD)/tests/internals.a
 	@$(LINK) $^ $(LIBS) $(call package_libs,cmocka libevent) -o $@
 
-.PHONY: test test-unit test-e2e test-interop run-unit lint
+.PHONY: test test-unit test-e2e test-interop run-unit
+test:
+	@tools/deps.sh build test
+	@$(MAKE) test-unit
+	@$(MAKE) test-e2e
+
 test-unit:
-	@$(MAKE) $(SANITIZED) run-unit
+	@$(MAKE) $(SANITIZED) $(BUILD)/sanitized/mhtscan run-unit
 
 run-unit: $(UNIT_TESTS:=.run)
 $(UNIT_TESTS:=.run): %.run: %

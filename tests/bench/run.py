@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import daemon, workload
+from bench import daemon, user_rules, workload
 from bench.timing import (BUILD, MB, MHTSCAN, Command, peak_bytes, print_table, seconds,
                           side_by_side, signature_file)
 from bench.workload import Workload
@@ -43,6 +43,18 @@ def speed(setting: Setting) -> None:
                          f"{size / times[own]:,.0f}", peer, f"{size / times[peer]:,.1f}",
                          f"{times[peer] / times[own]:.1f}×"])
     print_table("Beside the peers", ["Files", "Command", "MB/s", "Peer", "MB/s", "Ratio"], rows)
+
+
+def rules(setting: Setting) -> None:
+    pack = setting.folder / "rules.yaml"
+    user_rules.write_pack(pack, 1000)
+    rows = []
+    for load in (setting.archives, setting.mails):
+        usual, more = side_by_side({"usual": ours("scan", load),
+                                    "more": ours("scan", load, "--rules", pack)}).values()
+        rows.append([load.name, f"{usual * 1000:.0f} ms", f"{more * 1000:.0f} ms",
+                     f"{more / usual:.2f}×"])
+    print_table("With 1,000 more rules", ["Files", "Built-in rules", "With the pack", "Cost"], rows)
 
 
 def scaling(setting: Setting) -> None:
@@ -94,7 +106,8 @@ def listeners(setting: Setting) -> None:
     daemon.compare(setting.folder, random.Random(3).sample(files, len(files)))
 
 
-SECTIONS = {"speed": speed, "scaling": scaling, "interfaces": interfaces, "daemon": listeners}
+SECTIONS = {"speed": speed, "rules": rules, "scaling": scaling, "interfaces": interfaces,
+            "daemon": listeners}
 
 
 def main(names: list[str]) -> None:

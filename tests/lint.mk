@@ -1,0 +1,30 @@
+# `make lint`: formatting, static analysis, and strict builds with both compilers.
+
+C_FILES := $(shell find scanner rules reports tests docs -name '*.[ch]')
+PYTHON_TOOLS := $(wildcard tools/*.py tests/bench/*.py)
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED)
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) -Iscanner $(call package_flags,gmime-3.0) >$@.log 2>&1 \
+	    || { cat $@.log; exit 1; }
+	@touch $@
+
+.PHONY: lint lint-format lint-tidy lint-python lint-clang
+lint:
+	@tools/deps.sh build test lint
+	@$(MAKE) WERROR=1 lint-format lint-python lint-tidy lint-clang
+
+lint-format:
+	@echo clang-format && clang-format --dry-run --Werror $(C_FILES)
+
+lint-tidy: $(TIDY_STAMPS)
+
+lint-python:
+	$(PYTHON) -B -m flake8
+	MYPYPATH=tests $(PYTHON) -B -m mypy --cache-dir=$(BUILD)/mypy $(PYTHON_TOOLS)
+
+# The second compiler, and the code for processors other than x86.
+lint-clang:
+	@$(MAKE) BUILD=$(BUILD)/portable CC=clang PORTABLE=1 CFLAGS=-O1 all
+	$(BUILD)/portable/mhtscan rules test
