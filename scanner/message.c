@@ -149,6 +149,18 @@ static void scan_tree(struct scan *scan, const struct mime_tree *tree, const str
     arena_free(&scratch);
 }
 
+/* The parser borrows labels from the bytes, which for a nested message are about to be freed. */
+static void keep_labels(struct report *report, const struct part *top, span bytes) {
+    for (size_t i = top->index; i < BUF_COUNT(&report->parts, struct part *); i++) {
+        struct part *part = BUF_ITEMS(&report->parts, struct part *)[i];
+        span *labels[] = {&part->declared_type, &part->encoding,   &part->charset,
+                          &part->location,      &part->content_id, &part->filename};
+        for (size_t j = 0; j < COUNT_OF(labels); j++)
+            if (span_offset(bytes, *labels[j]) != NO_OFFSET)
+                *labels[j] = arena_copy(report->arena, *labels[j]);
+    }
+}
+
 void scan_message(struct scan *scan, struct part *part, const struct region *region,
                   struct mime_head head) {
     bool is_input = !region->outer;
@@ -163,9 +175,10 @@ void scan_message(struct scan *scan, struct part *part, const struct region *reg
                 head.offset, QUOTE(leading));
     }
     struct mime_tree tree;
-    if (!mime_parse(scan->report, part, &message, is_input && scan->report->rebuilt, &tree))
-        return;
-    scan_tree(scan, &tree, region, is_input);
+    if (mime_parse(scan->report, part, &message, is_input && scan->report->rebuilt, &tree))
+        scan_tree(scan, &tree, region, is_input);
+    if (!is_input)
+        keep_labels(scan->report, part, region->bytes);
     if (scan->facts && !head.behind_format)
         scan_filler(scan, part, region, leading, "leading-data");
 }

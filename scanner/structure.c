@@ -53,7 +53,8 @@ static void emit_deviation(struct scan *scan, const struct mime_entity *entity,
     size_t offset = base.decoded_offset == NO_OFFSET
                         ? deviation->place.offset - base.offset
                         : deviation->place.decoded_offset - base.decoded_offset;
-    offset = offset <= text.len ? offset : entity->header_offset;
+    bool before_header = offset > text.len;
+    offset = before_header ? entity->header_offset : offset;
     struct fact_deviation fact = {
         .fact = {.kind = FACT_DEVIATION, .offset = offset, .evidence = line_around(text, offset)},
         .id = span_cstr(check_info(deviation->check)->id),
@@ -61,6 +62,7 @@ static void emit_deviation(struct scan *scan, const struct mime_entity *entity,
         .message = deviation->message,
         .count = deviation->count,
         .field = field_at(entity, offset),
+        .before_header = before_header,
         /* Nobody but the RFC reading finds the parts of a multipart that it decoded. */
         .readings_differ =
             readings->differs || (deviation->check == CHECK_CTE_COMPOSITE && entity->first_child &&

@@ -268,7 +268,7 @@
   fact: deviation
   match:
     id: [header.not-a-field, header.space-before-colon, header.blank-fold, header.separator-missing]
-    not: {id: header.separator-missing, field: {empty: true}, part.reading: salvage}
+    before_header: false
   adjust:
     - when: {readings_differ: true}
       requires: *one-sided
