@@ -3,13 +3,13 @@
 
 #include "scanner/daemon/server.h"
 
-#include <errno.h>
 #include <json.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { MAX_LOGGED_FINDINGS = 16 };
+enum { MAX_LOGGED_FINDINGS = 16, MAX_BACKLOG = 8 << 20 };
 
 static void put(json_object *line, const char *key, json_object *value) {
     const unsigned flags = JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_ADD_CONSTANT_KEY;
@@ -52,20 +52,23 @@ static json_object *begin_line(const char *event) {
     return line;
 }
 
-static void end_line(struct buf *log, json_object *line) {
+static void end_line(struct log *log, json_object *line) {
     const int style = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
-    const char *text = line ? json_object_to_json_string_ext(line, style) : NULL;
-    if (text) {
-        buf_add(log, span_cstr(text));
-        buf_add_byte(log, '\n');
+    span text = span_cstr(line ? json_object_to_json_string_ext(line, style) : NULL);
+    if (text.ptr && log->text.len < MAX_BACKLOG && buf_reserve(&log->text, text.len + 1)) {
+        buf_add(&log->text, text);
+        buf_add_byte(&log->text, '\n');
+    } else {
+        log->lost++;
+        log->text.failed = false;
     }
     json_object_put(line);
 }
 
-void log_event(struct buf *log, const char *event, const char *key, span value) {
+void log_event(struct log *log, const char *event, const char *key, span value) {
     json_object *line = begin_line(event);
     if (key)
-        put(line, key, hostile(log->arena, value));
+        put(line, key, hostile(log->text.arena, value));
     end_line(log, line);
 }
 
@@ -122,16 +125,21 @@ void log_scan(struct connection *connection, const struct job_result *result,
     end_line(&server->log, line);
 }
 
-void log_flush(struct buf *log) {
-    for (span rest = buf_span(log); rest.len;) {
-        ssize_t written = write(STDERR_FILENO, rest.ptr, rest.len);
-        if (written >= 0)
-            rest = span_from(rest, (size_t)written);
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
+/* A pipe that is ready takes PIPE_BUF bytes at once, and standard error is not ours alone to make
+ * non-blocking. */
+void log_flush(struct log *log, int patience_ms) {
+    struct buf *text = &log->text;
+    struct pollfd output = {.fd = STDERR_FILENO, .events = POLLOUT};
+    while (log->written < text->len && poll(&output, 1, patience_ms) == 1) {
+        span piece = span_sub(buf_span(text), log->written, PIPE_BUF);
+        ssize_t written = write(STDERR_FILENO, piece.ptr, piece.len);
+        if (written <= 0)
             break;
+        log->written += (size_t)written;
     }
-    log->len = 0;
-    log->failed = false;
+    if (log->written > text->len / 2) {
+        memmove(text->ptr, text->ptr + log->written, text->len - log->written);
+        text->len -= log->written;
+        log->written = 0;
+    }
 }

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <getopt.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -117,6 +118,7 @@ static void fill_standard_descriptors(void) {
 
 int main(int count, char **words) {
     fill_standard_descriptors();
+    signal(SIGHUP, SIG_IGN); /* until the server takes it over */
     struct budget budget;
     budget_start_unlimited(&budget);
     struct arena arena = arena_on(&budget);

@@ -104,6 +104,8 @@ void metrics_render(struct buf *out, const struct server *server) {
         losses += pool_losses(generation->pool);
     }
     single(out, "lost_workers_total", "Workers that crashed, hung or were killed.", losses);
+    single(out, "lost_log_lines_total", "Lines that standard error did not take in time.",
+           server->log.lost);
     single(out, "reloads_total", "Reloads that took effect.", metrics->reloads);
     single(out, "failed_reloads_total", "Reloads that left the old rules in use.",
            metrics->failed_reloads);

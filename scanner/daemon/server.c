@@ -1,14 +1,13 @@
 /* Starts up, runs the loop, and shuts down. */
 #include "scanner/daemon/server.h"
 
-#include "scanner/daemon/log.h"
 #include "scanner/daemon/process.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 
-enum { SWEEP_MS = 100, HANDSHAKE_MS = 50, RELOAD_REST = 4 };
+enum { SWEEP_MS = 100, HANDSHAKE_MS = 50, LAST_FLUSH_MS = 2000, RELOAD_REST = 4 };
 
 static void retire(struct server *server, struct generation *generation) {
     if (generation->pool)
@@ -106,7 +105,7 @@ static void serve(struct server *server) {
               ruleset_sha256(server_generation(server)->rules));
     process_notify("READY=1");
     while (!has_drained(server)) {
-        log_flush(&server->log);
+        log_flush(&server->log, 0);
         if (event_base_loop(server->events, EVLOOP_ONCE) != 0)
             break;
         if (server->reload_wanted && !server->draining && clock_ns() >= server->next_reload_ns)
@@ -203,7 +202,7 @@ static void stop(struct server *server) {
         if (generation->pool)
             pool_cancel(generation->pool);
     }
-    log_flush(&server->log);
+    log_flush(&server->log, LAST_FLUSH_MS);
     for (struct generation *each = LIST_FIRST(&server->generations), *next; each; each = next) {
         next = LIST_NEXT(each, link);
         generation_free(each);
@@ -214,7 +213,7 @@ bool server_run(const struct arguments *arguments, struct generation *first, str
     struct server server = {.arguments = arguments, .events = event_base_new()};
     budget_start_unlimited(&server.budget);
     server.arena = arena_on(&server.budget);
-    server.log = buf_on(&server.arena);
+    server.log.text = buf_on(&server.arena);
     LIST_INSERT_HEAD(&server.generations, first, link);
     requests_start(&server.requests, &first->config, &server.arena);
     bool ran = server.events && run_with_events(&server, errors);

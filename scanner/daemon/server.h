@@ -4,6 +4,7 @@
 
 #include "scanner/daemon/generation.h"
 #include "scanner/daemon/listener.h"
+#include "scanner/daemon/log.h"
 #include "scanner/daemon/metrics.h"
 
 #define SECOND_NS UINT64_C(1000000000)
@@ -18,7 +19,7 @@ struct server {
     size_t most_connections; /* for each listener, by the limit on open files */
     struct requests requests;
     struct metrics metrics;
-    struct buf log; /* written once for each turn of the loop */
+    struct log log; /* written once for each turn of the loop */
 
     bool reload_wanted;
     uint64_t next_reload_ns;

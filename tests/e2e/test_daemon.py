@@ -252,6 +252,18 @@ def test_a_client_that_never_reads_is_no_longer_heard(server_folder, send):
             assert clamd_scan(daemon.clamd, mail.CLEAN) == "stream: OK"
 
 
+def test_a_log_that_nobody_reads_stops_no_mail(server_folder):
+    address, count = f"unix:{server_folder}/unread", 1000
+    with subprocess.Popen([MHTSCAND, "--clamd", address], stderr=subprocess.PIPE) as process:
+        try:
+            wait_for(lambda: accepts(address), "mhtscand")
+            requests = b"zIDSESSION\0" + instream(b"text") * count + b"zEND\0"
+            assert exchange(address, requests).count(OK) == count
+        finally:
+            process.terminate()
+        assert [json.loads(line)["event"] for line in process.stderr].count("scan") == count
+
+
 def test_damaged_conversations_leave_nothing_behind(server_folder):
     rng = random.Random(7)
     milter = (packet(b"O", struct.pack(">III", 6, 0x1ff, 0)) + packet(b"M", b"<>\0")
