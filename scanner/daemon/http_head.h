@@ -16,7 +16,7 @@ struct http_head {
 
 /* Both give NULL, or what is wrong. `text` is the head with its last, empty line. */
 const char *http_parse_head(struct http_head *head, span text);
-const char *http_parse_query(span query, struct arena *arena, struct scan_options *options,
+const char *http_parse_query(span text, struct arena *arena, struct scan_options *options,
                              span *name);
 
 #endif

@@ -84,7 +84,7 @@ static bool limit_resources(struct sandbox *sandbox, size_t memory) {
 }
 
 static int add_rules(scmp_filter_ctx filter, int socket) {
-    /* mprotect is for PCRE2's JIT. */
+    /* mprotect is for PCRE2's JIT, and sigaltstack for AddressSanitizer. */
     static const int unconditional[] = {
         SCMP_SYS(pread64),        SCMP_SYS(close),         SCMP_SYS(brk),
         SCMP_SYS(munmap),         SCMP_SYS(mremap),        SCMP_SYS(mprotect),
@@ -92,6 +92,7 @@ static int add_rules(scmp_filter_ctx filter, int socket) {
         SCMP_SYS(getrandom),      SCMP_SYS(futex),         SCMP_SYS(sched_yield),
         SCMP_SYS(getpid),         SCMP_SYS(gettid),        SCMP_SYS(rt_sigreturn),
         SCMP_SYS(rt_sigprocmask), SCMP_SYS(exit_group),    SCMP_SYS(restart_syscall),
+        SCMP_SYS(sigaltstack),
     };
     const struct {
         int call;

@@ -33,7 +33,8 @@ static void take_into(struct reader *reader, void *target, size_t size) {
 static void add_string(struct buf *out, span text) {
     size_t size = text.ptr ? text.len : NO_OFFSET;
     buf_add(out, span_of(&size, sizeof size));
-    buf_add(out, text);
+    if (text.ptr)
+        buf_add(out, text);
 }
 
 static span take_string(struct reader *reader) {
@@ -120,7 +121,7 @@ static span first_gap_kind(const struct report *report, enum gap_reason reason) 
     for (size_t i = 0; i < BUF_COUNT(&report->gaps, struct gap); i++)
         if (gaps[i].reason == reason)
             return span_cstr(gaps[i].kind);
-    return NO_SPAN;
+    return SPAN("");
 }
 
 static unsigned add_findings(struct buf *out, const struct report *report) {

@@ -110,8 +110,8 @@ def compare(folder: Path, files: Sequence[Path]) -> None:
         with serving([BUILD / "mhtscand", option, f"unix:{socket}", f"--jobs={WORKERS}"], socket):
             results[f"mhtscand, {name}"] = measure(socket, protocol, mails)
     print_table(
-        f"The daemon: {len(mails):,} messages of {sum(map(len, mails)) / len(mails) / 1000:,.0f} kB "
-        f"on average, {CLIENTS} clients, {WORKERS} workers",
+        f"The daemon: {len(mails):,} messages of {sum(map(len, mails)) / len(mails) / 1000:,.0f} "
+        f"kB on average, {CLIENTS} clients, {WORKERS} workers",
         ["Server", "Messages a second", "p50", "p99", "Ratio"],
         [[name, f"{each.rate:,.0f}", f"{each.p50:,.1f} ms", f"{each.p99:,.1f} ms",
           f"{each.rate / peer.rate:.1f}×"] for name, each in results.items()])

@@ -84,8 +84,8 @@ def test_the_shipped_configuration_is_valid_also_with_its_examples_switched_on(t
 def test_the_unit_is_valid(tmp_path):
     unit = (ROOT / "packaging" / "mhtscand.service").read_text()
     (tmp_path / "mhtscand.service").write_text(unit.replace("/usr/sbin/mhtscand", str(MHTSCAND)))
-    result = subprocess.run(["systemd-analyze", "verify", "--man=no", tmp_path / "mhtscand.service"],
-                            capture_output=True, text=True)
+    command = ["systemd-analyze", "verify", "--man=no", tmp_path / "mhtscand.service"]
+    result = subprocess.run(command, capture_output=True, text=True)
     assert "mhtscand.service" not in result.stdout + result.stderr
 
 

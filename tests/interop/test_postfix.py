@@ -13,6 +13,7 @@ from support.gateway_docs import daemon_config, smtp_send, snippet, unpacked
 
 # Accounts that every Debian system has, in place of those that the packages would add.
 POSTFIX_USER, DROP_GROUP, DAEMON_USER = "mail", "news", "nobody"
+FOLDERS = "incoming active deferred defer bounce trace hold private public ../data"
 
 MASTER = """
 {address} inet n - y - - smtpd
@@ -67,7 +68,7 @@ class Postfix:
                   "-g postfix": f"-g {POSTFIX_USER}"}
         (folder / "conf").mkdir()
         (folder / "queue/pid").mkdir(parents=True)
-        for name in "incoming active deferred defer bounce trace hold private public ../data".split():
+        for name in FOLDERS.split():
             (folder / "queue" / name).mkdir()
             shutil.chown(folder / "queue" / name, POSTFIX_USER)
         subprocess.run(["sh", "-ec", snippet("postfix", "As root", places)], check=True)

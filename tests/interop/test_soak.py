@@ -94,7 +94,7 @@ def test_soak(server_folder):
     print(f"{dict(tally)} in {seconds:.0f} s; {losses:.0f} workers lost, {reloads:.0f} reloads; "
           f"peak memory {early} KiB in the first half, {late} KiB in the second")
     assert tally.total() == len(daemon.log("scan")) == MESSAGES
-    assert losses and reloads and tally["failure"] <= sum(bool(n % 4) for n in range(len(memory) + 1))
+    assert reloads and tally["failure"] <= losses > 0
     assert late < early + 8192
 
 
