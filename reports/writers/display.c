@@ -37,8 +37,8 @@ static bool ends_host(unsigned char c) {
     return c <= ' ' || strchr("/\\?#\"'<>(),;", c);
 }
 
-/* How many bytes at the start of `text` announce a host, and what to show in their place. */
-static size_t link_opening(span text, span *shown) {
+/* How many bytes from `at` announce a host, and what to show in their place. */
+static size_t link_opening(span whole, size_t at, span *shown) {
     static const span openings[][2] = {
         {SPAN_INIT("http://"), SPAN_INIT("hxxp://")},
         {SPAN_INIT("https://"), SPAN_INIT("hxxps://")},
@@ -47,6 +47,11 @@ static size_t link_opening(span text, span *shown) {
         {SPAN_INIT("www."), SPAN_INIT("www[.]")},
         {SPAN_INIT("mailto:"), SPAN_INIT("mailto[:]")},
     };
+    span text = span_from(whole, at);
+    if (text.ptr[0] == '@' && at && ascii_is_alnum(whole.ptr[at - 1])) {
+        *shown = SPAN("[@]");
+        return 1;
+    }
     unsigned char first = ascii_lower(text.ptr[0]);
     for (size_t i = 0; i < COUNT_OF(openings); i++) {
         if (first == openings[i][0].ptr[0] && span_istarts(text, openings[i][0])) {
@@ -64,7 +69,7 @@ void add_defanged(struct buf *out, span text, size_t max) {
     size_t copied = 0;
     for (size_t at = 0; at < shown.len;) {
         span opening;
-        size_t length = link_opening(span_from(shown, at), &opening);
+        size_t length = link_opening(shown, at, &opening);
         if (!length) {
             at++;
             continue;

@@ -9,7 +9,7 @@ enum { WHOLE = 1 << 20 }; /* as a `max` that only cuts what is absurd */
 void add_string(struct buf *out, const char *text);
 /* At most `max` bytes of the text, made visible, with an ellipsis if there is more. */
 void add_visible(struct buf *out, span text, size_t max);
-/* The same, with each URL spelt so that nothing takes it for a link: hxxps://example[.]com/ */
+/* The same, with URLs and addresses spelt so that nothing links them: hxxps://example[.]com/ */
 void add_defanged(struct buf *out, span text, size_t max);
 /* The same for a bare host, address or UNC path. */
 void add_defanged_name(struct buf *out, span name, size_t max);

@@ -117,7 +117,7 @@ static void add_lines(struct buf *out, span text, size_t max, size_t lines) {
 
 static void add_finding_notes(struct buf *out, const struct finding *finding) {
     size_t start = out->len;
-    add_string(out, "<p class=\"aside\"><b>Unwrapped</b> ");
+    add_string(out, "<p class=\"aside\"><b>Steps</b> ");
     size_t steps = out->len;
     ESCAPED(out, add_finding_steps(out, finding));
     if (out->len == steps)

@@ -43,6 +43,7 @@ static void defanging(void **state) {
         {"//http://a.example", "//http[:]//a[.]example"},
         {"\\\\a.example\\b.c", "\\\\a[.]example\\b.c"},
         {"mailto:u@a.example", "mailto[:]u[@]a[.]example"},
+        {"<u.v@a.example>; @import a.css", "<u.v[@]a[.]example>; @import a.css"},
         {"version 1.2, a/b", "version 1.2, a/b"},
         {"http://", "hxxp://"},
     };
