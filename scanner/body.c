@@ -1,6 +1,7 @@
 /* The scan of a part's decoded bytes, by each type that they could have. */
 #include "scanner/scan.h"
 
+#include "scanner/base/simd.h"
 #include "scanner/content/container.h"
 #include "scanner/content/file/format.h"
 #include "scanner/mime/mbox.h"
@@ -143,6 +144,13 @@ static void gather_types(const struct body *body, struct content_type detected, 
         struct content_type named = sniff_name(BUF_ITEMS(&claims->names, const span)[i]);
         add_type(types, named.name, named.class);
     }
+    /* Internet Explorer saves scripts and style sheets under any type. */
+    span location = body->part->location;
+    location = span_sub(location, 0, span_skip_to(location, 0, '?', '#', ';', ';'));
+    struct content_type located =
+        detected.class == CLASS_TEXT && location.len ? sniff_name(location) : detected;
+    if (located.class >= CLASS_CSS && located.class <= CLASS_VBSCRIPT)
+        add_type(types, located.name, located.class);
     if (claims->charsets.len && detected.class == CLASS_UNKNOWN)
         add_type(types, SPAN("text/plain"), CLASS_TEXT);
 }
@@ -242,8 +250,8 @@ static void hash_and_show(struct scan *scan, const struct body *body) {
         scan->observer->part(scan->observer->context, part, bytes);
 }
 
-static bool analyse_body(struct scan *scan, const struct body *body, struct content_type detected,
-                         struct arena *scratch) {
+static struct scanned analyse_body(struct scan *scan, const struct body *body,
+                                   struct content_type detected, struct arena *scratch) {
     struct part *part = body->part;
     span types[CLASS_UNKNOWN + 1] = {{0}};
     gather_types(body, detected, types);
@@ -271,9 +279,10 @@ static bool analyse_body(struct scan *scan, const struct body *body, struct cont
     /* Bytes of a known binary format are no plain text, whatever they are labelled. */
     if (detected.class > CLASS_MIME && detected.class != CLASS_UNKNOWN)
         types[CLASS_TEXT] = NO_SPAN;
+    struct scanned scanned = {.searched = true};
     if (!head.found || types[CLASS_HTML].ptr || types[CLASS_XML].ptr ||
         types[CLASS_JAVASCRIPT].ptr || types[CLASS_VBSCRIPT].ptr)
-        scan_text(&host, &analysis, types);
+        scanned.classes = scan_text(&host, &analysis, types);
 
     if (is_mailbox)
         scan_mailbox(scan, body, scratch);
@@ -283,18 +292,18 @@ static bool analyse_body(struct scan *scan, const struct body *body, struct cont
              may_hide_message(body, detected, types))
         search_for_message(scan, body, detected, before);
     else
-        return false;
-    return true;
+        scanned.searched = false;
+    return scanned;
 }
 
-bool scan_body(struct scan *scan, const struct body *body) {
-    bool searched = false;
+struct scanned scan_body(struct scan *scan, const struct body *body) {
+    struct scanned scanned = {0};
     struct arena scratch = arena_on(scan->budget);
     struct content_type detected = sniff_bytes(body->region->bytes);
     body->part->size = body->region->bytes.len;
     body->part->detected_type = detected.name;
     if (scan->facts) {
-        searched = analyse_body(scan, body, detected, &scratch);
+        scanned = analyse_body(scan, body, detected, &scratch);
     } else {
         span types[CLASS_UNKNOWN + 1] = {{0}};
         struct body_host host;
@@ -304,5 +313,5 @@ bool scan_body(struct scan *scan, const struct body *body) {
             scan_text(&host, &analysis, types);
     }
     arena_free(&scratch);
-    return searched;
+    return scanned;
 }

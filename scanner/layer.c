@@ -152,7 +152,7 @@ static bool is_plain_header(const struct layer *layer, const struct mime_entity 
 static bool is_searched(const struct layer *layer, const struct mime_entity *entity,
                         const struct salvage_block *block) {
     return entity && entity->is_leaf && entity->encoding <= ENCODING_BINARY &&
-           layer->readings->entities[entity->index].searched &&
+           layer->readings->entities[entity->index].scanned.searched &&
            block->start >= layer_offset(layer, entity, entity->body_offset);
 }
 

@@ -10,9 +10,20 @@ static bool is_address_byte(unsigned char c) {
     return ascii_is_alnum(c) || (c && strchr("._+-%", c));
 }
 
+/* The newest are kept, since an attached mail's own recipients are those that its pages know. */
+static void note_recipient(struct scan *scan, span address) {
+    if (!scan->recipients.ptr)
+        buf_reserve(&scan->recipients, MOST_RECIPIENTS * sizeof address);
+    if (BUF_COUNT(&scan->recipients, span) < MOST_RECIPIENTS)
+        claims_add(&scan->recipients, address);
+    else if (address.len)
+        BUF_ITEMS(&scan->recipients, span)[scan->recipients_replaced++ % MOST_RECIPIENTS] = address;
+}
+
 static void note_addresses(struct scan *scan, const struct mime_entity *message, span value,
                            bool are_recipients) {
-    for (size_t at = 0; (at = span_find_byte(value, at, '@')) != NO_OFFSET;) {
+    size_t room = are_recipients ? MOST_RECIPIENTS / 2 : SIZE_MAX;
+    for (size_t at = 0; room-- && (at = span_find_byte(value, at, '@')) != NO_OFFSET;) {
         size_t start = at, end = ++at;
         while (start > 0 && is_address_byte(value.ptr[start - 1]))
             start--;
@@ -23,14 +34,13 @@ static void note_addresses(struct scan *scan, const struct mime_entity *message,
         span address = arena_lower(scan->report->arena, span_between(value, start, end));
         if (!are_recipients)
             report_indicator(scan->report, INDICATOR_EMAIL, address, message->part, ROLE_HEADER);
-        else if (BUF_COUNT(&scan->recipients, span) < MOST_RECIPIENTS)
-            claims_add(&scan->recipients, address);
+        else
+            note_recipient(scan, address);
     }
 }
 
 /* Senders are indicators. Recipients are not, but a page that knows them is a sign of phishing. */
-static void note_correspondents(struct scan *scan, const struct mime_entity *message,
-                                bool is_input) {
+static void note_correspondents(struct scan *scan, const struct mime_entity *message) {
     static const span senders[] = {SPAN_INIT("from"), SPAN_INIT("reply-to"), SPAN_INIT("sender"),
                                    SPAN_INIT("return-path")};
     static const span recipients[] = {SPAN_INIT("to"), SPAN_INIT("cc"), SPAN_INIT("delivered-to")};
@@ -38,7 +48,7 @@ static void note_correspondents(struct scan *scan, const struct mime_entity *mes
         const struct mime_field *field = &message->fields[i];
         if (span_in(field->name, senders, COUNT_OF(senders)))
             note_addresses(scan, message, field->value, false);
-        else if (is_input && span_in(field->name, recipients, COUNT_OF(recipients)))
+        else if (span_in(field->name, recipients, COUNT_OF(recipients)))
             note_addresses(scan, message, field->value, true);
     }
 }
@@ -54,7 +64,7 @@ static void scan_leaf(struct scan *scan, const struct mime_tree *tree, struct mi
         else
             claims_add(&claims.charsets, leaf->part->charset);
         conformance_check_body(conformance, leaf, decoded);
-        readings->searched = scan_body(
+        readings->scanned = scan_body(
             scan, &(struct body){
                       .part = leaf->part,
                       .region = decoded,
@@ -68,6 +78,34 @@ static void scan_leaf(struct scan *scan, const struct mime_tree *tree, struct mi
                       .leaf = leaf,
                   });
     }
+    arena_free(&scratch);
+}
+
+/* Old readers take a part for whatever the element that loads it expects, whatever its type. */
+static void scan_as_loaded(struct scan *scan, const struct mime_entity *leaf,
+                           const struct conformance *conformance,
+                           const struct entity_readings *readings) {
+    unsigned scripts = 1U << CLASS_JAVASCRIPT | 1U << CLASS_VBSCRIPT,
+             read = readings->scanned.classes;
+    if (read & scripts || !conformance_loaded_as_script(conformance, leaf) ||
+        budget_spent(scan->budget))
+        return;
+    struct arena scratch = arena_on(scan->budget);
+    struct claims claims = claims_on(&scratch);
+    claims_add_entity(&claims, leaf);
+    struct region decoded = {.bytes = mime_decoded_bytes(leaf, &scratch),
+                             .outer = leaf->region,
+                             .outer_offset = leaf->body_offset,
+                             .kind =
+                                 leaf->encoding <= ENCODING_BINARY ? REGION_SLICE : REGION_DECODED};
+    struct body body = {.part = leaf->part,
+                        .region = &decoded,
+                        .claims = &claims,
+                        .base_url = conformance_base(conformance, leaf)};
+    struct body_host host;
+    struct analysis analysis = scan_analysis(&host, scan, &body, &scratch);
+    scan_text(&host, &analysis,
+              (span[CLASS_UNKNOWN + 1]){[CLASS_JAVASCRIPT] = SPAN_INIT("text/javascript")});
     arena_free(&scratch);
 }
 
@@ -131,7 +169,7 @@ static void scan_tree(struct scan *scan, const struct mime_tree *tree, const str
         for (struct mime_entity *entity = tree->top; entity && !budget_spent(scan->budget);
              entity = entity->next) {
             if (entity->is_message && scan->facts)
-                note_correspondents(scan, entity, is_input && entity == tree->top);
+                note_correspondents(scan, entity);
             if (entity->is_leaf) {
                 scan_leaf(scan, tree, entity, conformance, readings_of(readings, entity));
             } else {
@@ -142,6 +180,10 @@ static void scan_tree(struct scan *scan, const struct mime_tree *tree, const str
             }
         }
         conformance_finish(conformance, scan->facts);
+        for (const struct mime_entity *entity = tree->top; entity && scan->facts;
+             entity = entity->next)
+            if (entity->is_leaf)
+                scan_as_loaded(scan, entity, conformance, readings_of(readings, entity));
         readings_finish(readings, is_input);
         if (scan->facts)
             scan_framing(scan, tree, readings);
@@ -150,14 +192,21 @@ static void scan_tree(struct scan *scan, const struct mime_tree *tree, const str
 }
 
 /* The parser borrows labels from the bytes, which for a nested message are about to be freed. */
-static void keep_labels(struct report *report, const struct part *top, span bytes) {
+static void keep_label(struct report *report, span *label, span bytes) {
+    if (span_offset(bytes, *label) != NO_OFFSET)
+        *label = arena_copy(report->arena, *label);
+}
+
+static void keep_labels(struct report *report, const struct part *top, size_t first_reference,
+                        span bytes) {
+    for (size_t i = first_reference; i < BUF_COUNT(&report->references, struct reference); i++)
+        keep_label(report, &BUF_ITEMS(&report->references, struct reference)[i].uri, bytes);
     for (size_t i = top->index; i < BUF_COUNT(&report->parts, struct part *); i++) {
         struct part *part = BUF_ITEMS(&report->parts, struct part *)[i];
         span *labels[] = {&part->declared_type, &part->encoding,   &part->charset,
                           &part->location,      &part->content_id, &part->filename};
         for (size_t j = 0; j < COUNT_OF(labels); j++)
-            if (span_offset(bytes, *labels[j]) != NO_OFFSET)
-                *labels[j] = arena_copy(report->arena, *labels[j]);
+            keep_label(report, labels[j], bytes);
     }
 }
 
@@ -175,10 +224,11 @@ void scan_message(struct scan *scan, struct part *part, const struct region *reg
                 head.offset, QUOTE(leading));
     }
     struct mime_tree tree;
+    size_t first_reference = BUF_COUNT(&scan->report->references, struct reference);
     if (mime_parse(scan->report, part, &message, is_input && scan->report->rebuilt, &tree))
         scan_tree(scan, &tree, region, is_input);
     if (!is_input)
-        keep_labels(scan->report, part, region->bytes);
+        keep_labels(scan->report, part, first_reference, region->bytes);
     if (scan->facts && !head.behind_format)
         scan_filler(scan, part, region, leading, "leading-data");
 }

@@ -7,12 +7,12 @@
 
 /* What the other readings showed of one entity. */
 struct entity_readings {
-    bool joins_lines;    /* Chromium reads this leaf with every CRLF removed */
-    bool searched;       /* its decoded body has had a MIME reading of its own */
-    bool differs;        /* they found content here that the RFC reading lacks */
-    bool markup_differs; /* with other tags or another magic */
-    bool known;          /* this leaf's content is on record */
-    uint64_t outline;    /* of that content */
+    bool joins_lines;       /* Chromium reads this leaf with every CRLF removed */
+    struct scanned scanned; /* by the RFC reading */
+    bool differs;           /* they found content here that the RFC reading lacks */
+    bool markup_differs;    /* with other tags or another magic */
+    bool known;             /* this leaf's content is on record */
+    uint64_t outline;       /* of that content */
 };
 
 struct readings;

@@ -28,7 +28,8 @@ struct scan {
     locale_t utf8_locale;
     struct fact_sink *facts; /* NULL when validating */
     struct analysis_memo memo;
-    struct buf recipients; /* spans */
+    struct buf recipients; /* spans, in storage that does not move */
+    size_t recipients_replaced;
     struct scan_counts {
         size_t messages, office_pages;
     } counts;
@@ -58,15 +59,20 @@ struct body_host {
     const char *charset; /* of the view whose references count, or NULL in any other */
 };
 
-/* True if the bytes were searched for MIME, so that no outer reading need go over them. */
-bool scan_body(struct scan *scan, const struct body *body);
+struct scanned {
+    bool searched;    /* for MIME, so that no outer reading need go over the bytes */
+    unsigned classes; /* 1 << class, for each kind of text that they were read as */
+};
+
+struct scanned scan_body(struct scan *scan, const struct body *body);
 /* Scans bytes as a new child of `parent`. NULL past a limit. */
 struct part *scan_child(struct scan *scan, struct part *parent, const struct region *outer,
                         const struct child *child, span base_url);
 struct analysis scan_analysis(struct body_host *host, struct scan *scan, const struct body *body,
                               struct arena *arena);
-/* Reads the body as each of `types`, which is indexed by class, or only for `content` facts. */
-void scan_text(struct body_host *host, const struct analysis *analysis, const span *types);
+/* Reads the body as each of `types`, which is indexed by class, or only for `content` facts. Gives
+ * the classes that it was read as. */
+unsigned scan_text(struct body_host *host, const struct analysis *analysis, const span *types);
 /* Scans the message that starts at `head.offset`, with `part` as its top entity. */
 void scan_message(struct scan *scan, struct part *part, const struct region *region,
                   struct mime_head head);

@@ -168,7 +168,7 @@ static void analyse_joined(struct body_host *host, const struct analysis *outer,
         analyse_views(host, &analysis, types, classes);
 }
 
-void scan_text(struct body_host *host, const struct analysis *analysis, const span *types) {
+unsigned scan_text(struct body_host *host, const struct analysis *analysis, const span *types) {
     unsigned classes = 0;
     for (enum content_class class = CLASS_TEXT; class <= CLASS_VBSCRIPT; class ++)
         classes |= types[class].ptr ? 1U << class : 0;
@@ -184,4 +184,5 @@ void scan_text(struct body_host *host, const struct analysis *analysis, const sp
         emit_content(analysis);
     if (host->body->joins_lines && analysis->facts)
         analyse_joined(host, analysis, types, classes);
+    return classes;
 }

@@ -88,3 +88,8 @@ void facts_emit_parts(struct conformance *conformance, struct fact_sink *facts) 
         if (node->entity->is_leaf)
             emit_usage(conformance, facts, node);
 }
+
+bool conformance_loaded_as_script(const struct conformance *conformance,
+                                  const struct mime_entity *leaf) {
+    return node_of(conformance, leaf)->uses & USE_SCRIPT;
+}

@@ -136,3 +136,15 @@ def test_the_report_says_what_chromium_shows(command):
                         ("base64/junk-characters", "base64"), ("boundary/absent", "boundary")]:
         view = command(CASES[name])["chromium"]
         assert not view["opens"] and cause in view["cause"]
+
+
+@pytest.mark.parametrize("kind, name", [(b"application/octet-stream", b"a.js?v=1"),
+                                        (b"text/plain", b"notes.txt"), (b"image/gif", b"a.gif")])
+def test_a_part_that_a_script_element_loads_is_read_as_script(kind, name):
+    url = b"http://example.com/" + name
+    script = entity([b"Content-Type: " + kind, b"Content-Location: " + url],
+                    b'x = new ActiveXObject("WScript.Shell")')
+    page = html_part(ambiguity.SEVEN_BIT, b'<script src="%s"></script>' % url)
+    assert "active.script-host-api" in ids(scan(archive(page, script))["findings"])
+    assert "active.script-host-api" not in ids(
+        scan(archive(PLAIN, script.replace(name, b"notes.txt")))["findings"])
