@@ -36,7 +36,7 @@ _mhtscan() {
         elif ((COMP_CWORD == 1)); then
             words='scan validate extract explain rules facts'
         elif ((COMP_CWORD == 2)) && [[ $command == rules ]]; then
-            words='list check test fields'
+            words='list check test fields lists'
         fi
         ;;
     esac

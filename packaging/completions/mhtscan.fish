@@ -18,7 +18,7 @@ set -l reporting 'scan validate'
 set -l scanning 'scan extract facts'
 set -l reading "$scanning validate"
 
-__mhtscan_offer rules -a 'list check test fields'
+__mhtscan_offer rules -a 'list check test fields lists'
 __mhtscan_offer "$reporting explain rules facts" -s f -l format -x -a 'text json sarif junit html' -d 'Output format'
 __mhtscan_offer $reporting -l color -x -a 'auto always never' -d 'When to use colour'
 __mhtscan_offer validate -l notes -d 'List each note'

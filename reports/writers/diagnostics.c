@@ -103,14 +103,15 @@ static void add_gaps(struct screen screen, const struct report *report) {
 static void add_references(struct screen screen, const struct report *report, bool verbose) {
     size_t counts[REFERENCE_EXTERNAL + 1] = {0};
     FOR_EACH(const struct reference, reference, &report->references) {
-        counts[reference->status]++;
+        counts[reference->status] += reference->uri.len ? 1 : reference->count;
         if (!verbose)
             continue;
         add_position(screen, report, 0, 0);
         add_string(screen.out, "part ");
         add_visible(screen.out, reference->from->path, WHOLE);
         add_string(screen.out, reference->embedding ? " embeds " : " links to ");
-        add_visible(screen.out, reference->uri, WHOLE);
+        add_visible(screen.out, reference->uri.len ? reference->uri : SPAN("more than is listed"),
+                    WHOLE);
         if (reference->to) {
             add_string(screen.out, ", which is part ");
             add_visible(screen.out, reference->to->path, WHOLE);
