@@ -78,7 +78,11 @@
         - {when: {name: includepicture, unc: false, text: {contains: MERGEFORMAT}}, severity: low}
         - {when: {automatic: true}, severity: high}
     - fact: url
-      match: {element: relationship, attribute: [oleobject, frame, subdocument, afchunk], remote: true}
+      match:
+        remote: true
+        any:
+          - {element: relationship, attribute: [oleobject, frame, subdocument, afchunk]}
+          - {element: moniker}
       message: The document links {url}.
       adjust:
         - requires: [{fact: office_link, match: {kind: ole-link, automatic: true}, scope: message}]

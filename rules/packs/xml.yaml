@@ -95,7 +95,8 @@
   message: The DOCTYPE loads {target}.
   description: >
     A DTD can declare any entity. The address decides, not the public name: it must be a plain path on
-    a host of the list `known-dtd-hosts`.
+    a host of the list `known-dtd-hosts`. Much ordinary XML names a DTD that lies beside it, which is
+    low unless the archive supplies that file.
   advice: Check the address. Add a host that you trust to the list.
   benign: The DOCTYPEs of SVG, XHTML, MathML and property lists. Any DOCTYPE of a page read as HTML.
   refs: [CWE-611]
@@ -108,6 +109,9 @@
         - {host: {list: known-dtd-hosts}, target: {regex: '(?i)^https?://[\w./-]+$'}}
         - target: {regex: '^file://localhost/System/Library/DTDs/\w+\.dtd$'}
         - {name: html, part.declared_type: text/html, not: {document.type: text/html}}
+  adjust:
+    - when: {relative: true, archived: false, target: {regex: '(?i)^(?:[\w-]+/)*[\w.-]+\.dtd$'}}
+      severity: low
   tests:
     hit:
       - {type: application/xml, body: '<!DOCTYPE a SYSTEM "https://a.invalid/a.dtd"><a/>', severity: medium}
@@ -122,6 +126,7 @@
         body: >
           <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN"
           "http://www.apple.com/DTDs/PropertyList-1.0.dtd"><plist/>
+      - {type: application/xml, body: '<!DOCTYPE order SYSTEM "order.dtd"><order/>', at_most: low}
       - {type: application/xhtml+xml, body: '<!DOCTYPE html SYSTEM "about:legacy-compat"><html/>'}
       - {type: text/html, body: '<!DOCTYPE html PUBLIC "a" "http://www.w3c.example/loose.dtd"><p>'}
       - {type: text/html, body: '<?xml version="1.0"?><!DOCTYPE html PUBLIC "a" "DTD/a.dtd"><html/>'}
@@ -282,9 +287,12 @@
   tests:
     hit:
       - {type: application/xml, body: '<a><b></a>', severity: low}
+      - {type: application/xml, base64: TG+nlJNApYWZ, note: EBCDIC is not converted by libxml2}
       - {type: application/xml, body: '<rss><title>a & b</title></rss>', severity: low}
       - {type: image/svg+xml, body: '<svg><path d="M0', severity: low}
     miss:
+      - {type: application/xml, body: "\uFEFF<?xml version='1.0'?><a/>"}
+      - {type: application/xml, charset: utf-16, body: '<?xml version="1.0" encoding="UTF-16"?><a/>'}
       - {type: application/xml, body: '<?xml version="1.0" encoding="Shift_JIS"?><a b="&amp;"/>'}
       - {type: application/xml, body: '<!DOCTYPE a [<!ENTITY % p ""> %p; <!ENTITY b "c">]><a d="&b;">&b;</a>'}
 

@@ -49,3 +49,18 @@ def test_handlers_in_random_markup(tmp_path):
                   key=len) == []
     # Reading in several ways must not come to reporting all text that looks like a tag.
     assert sum(ours and not s for s, ours in zip(shown, seen)) < (ROUNDS - sum(shown)) / 3
+
+
+EVENTS = """[HTMLBodyElement, HTMLVideoElement, HTMLInputElement, SVGAnimateElement].flatMap(kind => {
+    const names = [];
+    for (const name in kind.prototype) if (name.startsWith("on")) names.push(name);
+    return names;
+})"""
+
+
+def test_every_event_that_chromium_has_is_known(tmp_path):
+    with Chromium() as browser:
+        names = sorted(set(browser.evaluate(EVENTS)))
+    reports = program.batch(tmp_path, [f"<body {name}=f()>".encode() for name in names], "scan")
+    assert len(names) > 100
+    assert [name for name, report in zip(names, reports) if not report["findings"]] == []

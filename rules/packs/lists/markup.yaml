@@ -1,5 +1,5 @@
-# Class ids that run commands, write files or load remote code. Flash is left out on purpose.
 - list: risky-classes
+  summary: Class ids that run commands, write files or load remote code.
   items:
     - 72C24DD5-D70A-438B-8A42-98424B88AFB8 # Windows Script Host shell
     - F935DC22-1CF0-11D0-ADB9-00C04FD58A0B # the same, under its older id
@@ -19,20 +19,20 @@
     - 0003000C-0000-0000-C000-000000000046 # OLE Package
     - F20DA720-C02F-11CE-927B-0800095AE340 # OLE Package
 
-# Domains from which pages install well-known plug-ins.
 - list: plugin-vendors
+  summary: Domains from which pages install well-known plug-ins.
   items: [adobe.com, apple.com, divx.com, macromedia.com, microsoft.com, oracle.com, real.com,
           sun.com, unity3d.com, videolan.org]
 
-# Hosts that publish standard DTDs.
 - list: known-dtd-hosts
+  summary: Hosts that publish standard DTDs.
   items: [www.w3.org, w3.org, www.apple.com, www.oasis-open.org, docs.oasis-open.org, docbook.org,
           www.docbook.org, java.sun.com, my.netscape.com, www.rssboard.org, www.wapforum.org,
           www.openmobilealliance.org, www.daisy.org, www.idpf.org, openebook.org, www.web3d.org,
           www.musicxml.org, dtd.nlm.nih.gov, jats.nlm.nih.gov, xml.cxml.org, www.freedesktop.org]
 
-# Namespaces whose `script` or `eval` element holds code for an XSLT processor.
 - list: xslt-script-namespaces
+  summary: Namespaces whose `script` or `eval` element holds code for an XSLT processor.
   items:
     - urn:schemas-microsoft-com:xslt
     - http://www.w3.org/1999/XSL/Transform
@@ -43,21 +43,21 @@
     - http://saxon.sf.net/
     - http://icl.com/saxon
 
-# Hosts that take passwords for other sites. Their parent domains also serve users' own content.
 - list: sign-on-hosts
+  summary: Hosts that take passwords for other sites.
   items: [accounts.google.com, appleid.apple.com, idmsa.apple.com, login.live.com,
           login.microsoft.com, login.microsoftonline.com, login.windows.net, login.yahoo.com,
           login.salesforce.com, signin.aws.amazon.com, id.atlassian.com, www.facebook.com,
           www.linkedin.com, passport.baidu.com, passport.yandex.ru, login.sina.com.cn]
 
-# Hosts and domains that pass on whatever is posted to them.
 - list: relay-services
+  summary: Hosts and domains that pass on whatever is posted to them.
   items: [api.telegram.org, hooks.slack.com, webhook.office.com, hooks.zapier.com, maker.ifttt.com,
           webhook.site, m.pipedream.net, pipedream.net, requestbin.com, requestcatcher.com,
           beeceptor.com, formspree.io, formsubmit.co, submit-form.com, getform.io, formcarry.com,
           usebasin.com, formbold.com, api.web3forms.com, api.staticforms.xyz, api.emailjs.com,
           smtpjs.com, nocodeform.io, formkeep.com, herotofu.com, actionforms.io]
 
-# Programs that a site's workbooks may reach through DDE, such as market-data feeds.
 - list: allowed-dde-applications
+  summary: Programs that a site's workbooks may reach through DDE, such as market-data feeds.
   items: []

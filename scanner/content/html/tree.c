@@ -231,7 +231,7 @@ static void take_start_tag(struct reader *reader, const struct token *tag) {
     if (!html || (reader->depth && !(tag->traits & VOID)))
         push(reader, tag, vocabulary);
     reader->bare_template &= !(tag->traits & BREAKS_OUT);
-page->vocabulary = names[vocabulary];
+    page->vocabulary = names[vocabulary];
     page_start_tag(page, tag);
     if (raw) {
         read_raw_text(reader, tag);
@@ -275,7 +275,7 @@ static void take_end_tag(struct reader *reader, const struct token *tag) {
         close_foreign(reader, tag);
     if (tag->element == ELEMENT_SELECT)
         reader->unsure_but_of_script = false;
-reader->bare_template |= tag->element == ELEMENT_TEMPLATE;
+    reader->bare_template |= tag->element == ELEMENT_TEMPLATE;
 }
 
 /* To Internet Explorer a conditional comment runs to its "<![endif]", past any "-->". */

@@ -15,7 +15,8 @@ static const span automatic_events = SPAN_INIT(
     " scrollsnapchange scrollsnapchanging securitypolicyviolation slotchange start suspend"
     " timeupdate toggle transitioncancel transitionend transitionrun transitionstart"
     " unhandledrejection unload waiting webkitanimationend webkitanimationiteration"
-    " webkitanimationstart webkittransitionend ");
+    " webkitanimationstart webkittransitionend afterscriptexecute beforescriptexecute encrypted"
+    " outofsync timeerror waitingforkey webkitplaybacktargetavailabilitychanged ");
 
 static const span other_events = SPAN_INIT(
     " click mouseover mouseout mousedown mouseup focus blur change submit keydown keyup keypress"
@@ -31,7 +32,10 @@ static const span other_events = SPAN_INIT(
     " pointerup popstate ratechange rejectionhandled reset resizeend resizestart rowexit"
     " rowsdelete rowsinserted search seeked seeking select selectionchange selectstart show"
     " stalled stop storage touchcancel touchend touchmove touchstart volumechange"
-    " webkitfullscreenchange wheel zoom ");
+    " webkitfullscreenchange webkitfullscreenerror wheel zoom beforexrselect enterpictureinpicture"
+    " leavepictureinpicture gamepadconnected gamepaddisconnected mozfullscreenchange resume reverse"
+    " seek trackchange urlflip webkitmouseforcechanged webkitmouseforcedown webkitmouseforceup"
+    " webkitmouseforcewillbegin ");
 
 struct event {
     bool known, automatic;

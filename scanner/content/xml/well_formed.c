@@ -12,7 +12,7 @@ enum { SIZE_LIMIT = 8 << 20, DECLARATIONS_LIMIT = 16 << 10, ATTRIBUTES_LIMIT = 2
 struct parse {
     struct xml_reader *reader;
     xmlParserCtxt *parser;
-    span unread;
+    span text, unread;
     bool stopped;
     xmlEntity stand_in;
     xmlChar blank[2];
@@ -25,7 +25,7 @@ static span text_of(const xmlChar *text) {
 static size_t parser_offset(const struct parse *parse) {
     const xmlParserInput *input = parse->parser->inputTab[0];
     size_t offset = (size_t)input->consumed + (size_t)(input->cur - input->base);
-    return page_offset(parse->reader->page, span_from(parse->reader->text, offset));
+    return page_offset(parse->reader->page, span_from(parse->text, offset));
 }
 
 static int feed(void *context, char *buffer, int size) {
@@ -108,7 +108,10 @@ void xml_check(struct xml_reader *reader) {
     if (!is_worth_checking(reader))
         return;
     struct parse parse = {.reader = reader, .blank = " "};
-    parse.unread = reader->island ? span_trim(reader->text) : reader->text;
+    parse.text = reader->island ? span_trim(reader->text) : reader->text;
+if (span_starts(parse.text, SPAN("\xef\xbb\xbf")))
+parse.text = span_from(parse.text, 3);
+parse.unread = parse.text;
     xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
                              .entityDecl = declare,
                              .getEntity = general_entity,
@@ -118,8 +121,11 @@ void xml_check(struct xml_reader *reader) {
         xmlCreateIOParserCtxt(&handler, &parse, feed, NULL, &parse, XML_CHAR_ENCODING_NONE);
     if (!parse.parser)
         return;
-    xmlCtxtUseOptions(parse.parser, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
-    xmlParseDocument(parse.parser);
+    /* Otherwise it guesses a charset from the first bytes, and may load a converter for it. */
+parse.parser->encoding = xmlStrdup((const xmlChar *)"UTF-8");
+xmlCtxtUseOptions(parse.parser, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
+    if (parse.parser->encoding)
+xmlParseDocument(parse.parser);
     /* Even without a tree, it keeps declared entities in a document. */
     xmlFreeDoc(parse.parser->myDoc);
     xmlFreeParserCtxt(parse.parser);
