@@ -179,6 +179,7 @@
   tests:
     hit:
       - {type: text/html, body: '<table><td x:fmla="=Example|Topic!Item">', severity: high}
+      - {type: application/vnd.ms-excel, filename: a.xls, body: '<table><tr><td>@Example|Topic!Item</table>'}
       - {type: text/html, body: '<table><td x:fmla="=1+cmd|'' /c rem''!A0">', severity: critical}
       - type: text/html
         body: '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><table><td>=cmd|''/c rem''!A0</td>'

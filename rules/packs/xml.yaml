@@ -283,7 +283,7 @@
   advice: Nothing, unless the file should have come from a program that writes XML.
   benign: Hand-written feeds; cut-off files.
   fact: xml_error
-  match: {not: {part.declared_type: text/html}}
+  match: {document.view: {empty: true}, not: {part.declared_type: text/html}}
   tests:
     hit:
       - {type: application/xml, body: '<a><b></a>', severity: low}

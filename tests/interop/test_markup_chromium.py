@@ -51,7 +51,8 @@ def test_handlers_in_random_markup(tmp_path):
     assert sum(ours and not s for s, ours in zip(shown, seen)) < (ROUNDS - sum(shown)) / 3
 
 
-EVENTS = """[HTMLBodyElement, HTMLVideoElement, HTMLInputElement, SVGAnimateElement].flatMap(kind => {
+EVENTS = """[HTMLBodyElement, HTMLVideoElement, HTMLInputElement,
+             SVGAnimateElement].flatMap(kind => {
     const names = [];
     for (const name in kind.prototype) if (name.startsWith("on")) names.push(name);
     return names;

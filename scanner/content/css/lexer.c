@@ -279,7 +279,7 @@ static size_t skip_ordinary(span text, size_t at) {
             return at + (size_t)__builtin_ctz(mask);
     }
 #endif
-    while (at < text.len && !memchr("'/(\"\\@", text.ptr[at], 6))
+    while (at < text.len && span_find_byte(SPAN("'/(\"\\@"), 0, text.ptr[at]) == NO_OFFSET)
         at++;
     return at;
 }

@@ -95,7 +95,7 @@ static bool masks_text(span declarations) {
 static void add_selector(struct page *page, struct masks *masks, span selector) {
     selector = span_trim(selector);
     size_t start = selector.len;
-    while (start && !memchr(" \t\r\n>+~", selector.ptr[start - 1], 7))
+    while (start && !strchr(" \t\r\n>+~", selector.ptr[start - 1]))
         start--;
     span compound = span_from(selector, start);
     size_t mark = span_skip_to(compound, 0, '.', '#', '[', ':'), end = mark + 1;

@@ -5,6 +5,18 @@
 #include "scanner/base/codec.h"
 #include "scanner/base/simd.h"
 
+void office_start(struct page *page) {
+    const struct analysis *analysis = page->analysis;
+    page->office.excel = span_iends(analysis->report->path, SPAN(".xls"));
+    for (const struct part *part = analysis->document.part; part; part = part->parent)
+        page->office.excel |= span_iends(part->filename, SPAN(".xls"));
+}
+
+void office_namespace(struct page *page, span declaration) {
+    page->office.excel |= contains(declaration, SPAN("com:office:excel")) ||
+                          contains(declaration, SPAN("/spreadsheetml/"));
+}
+
 static void emit_link(struct page *page, span source, span kind, span url, bool automatic) {
     struct target target = page_target(page, url);
     struct fact_office_link fact = {.fact = page_fact(page, FACT_OFFICE_LINK, source),
@@ -188,7 +200,7 @@ void office_body(struct page *page, const struct token *tag, span text) {
         break;
     case ELEMENT_TD:
         /* Excel takes a cell's text for a formula if it starts like one. */
-        if (trimmed.len && memchr("=+-@", trimmed.ptr[0], 4))
+        if (trimmed.len && strchr("=+-@", trimmed.ptr[0]))
             office_formula(page, tag->source, trimmed);
         break;
     default:

@@ -36,6 +36,8 @@ void page_start(struct page *page, const struct analysis *analysis, bool xml) {
         .scratch = arena_on(analysis->arena->budget),
     };
     page->conditions = page->forms.by_id = table_on(analysis->arena);
+if (page->scanning)
+office_start(page);
 }
 
 void page_free(struct page *page) {
@@ -43,8 +45,7 @@ void page_free(struct page *page) {
                              &page->forms.targets, &page->forms.fields,      &page->forms.styles,
                              &page->decoded,       &page->office.field_text, &page->office.fields};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        if (buffers[i]->ptr)
-            buf_free(buffers[i]);
+        buf_free(buffers[i]);
     arena_free(&page->scratch);
 }
 
@@ -239,11 +240,6 @@ static void describe_tag(struct page *page, const struct token *tag) {
     buf_free(&lines);
 }
 
-static void note_namespace(struct page *page, span text) {
-    page->office.excel |=
-        contains(text, SPAN("com:office:excel")) || contains(text, SPAN("/spreadsheetml/"));
-}
-
 static void take_attribute(struct page *page, const struct token *tag, enum attribute kind,
                            const struct tag_attribute *attribute) {
     span raw = attribute->value;
@@ -260,7 +256,7 @@ static void take_attribute(struct page *page, const struct token *tag, enum attr
     else if (kind == ATTRIBUTE_X_FMLA || kind == ATTRIBUTE_SS_FORMULA)
         office_formula(page, raw, page_value(page, raw));
     else if (kind == ATTRIBUTE_XMLNS)
-        note_namespace(page, tag->source);
+        office_namespace(page, tag->source);
 }
 
 /* HTML keeps the first of two equal names, but to XML `href`, `HREF` and `a:href` all differ. Each
@@ -272,7 +268,7 @@ static void take_repeated_attributes(struct page *page, const struct token *tag)
     for (struct tag_attribute attribute; tag_next_attribute(&rest, &attribute);) {
         enum attribute kind = attribute_kind(attribute.name);
         if (kind == ATTRIBUTE_XMLNS)
-            note_namespace(page, attribute.value);
+            office_namespace(page, attribute.value);
         else if (kind != ATTRIBUTE_OTHER)
             take_attribute(page, count++ < INFORMED_REPEATS ? tag : &alone, kind, &attribute);
     }

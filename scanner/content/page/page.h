@@ -28,7 +28,7 @@ struct forms {
 };
 
 struct office {
-    bool excel;
+    bool excel; /* by its name or its namespaces, the page is for Excel */
     struct buf field_text, fields;
     size_t open_instructions;
     span query, query_source;

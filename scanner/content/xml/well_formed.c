@@ -109,9 +109,9 @@ void xml_check(struct xml_reader *reader) {
         return;
     struct parse parse = {.reader = reader, .blank = " "};
     parse.text = reader->island ? span_trim(reader->text) : reader->text;
-if (span_starts(parse.text, SPAN("\xef\xbb\xbf")))
-parse.text = span_from(parse.text, 3);
-parse.unread = parse.text;
+    if (span_starts(parse.text, SPAN("\xef\xbb\xbf")))
+        parse.text = span_from(parse.text, 3);
+    parse.unread = parse.text;
     xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
                              .entityDecl = declare,
                              .getEntity = general_entity,
@@ -122,10 +122,10 @@ parse.unread = parse.text;
     if (!parse.parser)
         return;
     /* Otherwise it guesses a charset from the first bytes, and may load a converter for it. */
-parse.parser->encoding = xmlStrdup((const xmlChar *)"UTF-8");
-xmlCtxtUseOptions(parse.parser, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
+    parse.parser->encoding = xmlStrdup((const xmlChar *)"UTF-8");
+    xmlCtxtUseOptions(parse.parser, XML_PARSE_NONET | XML_PARSE_IGNORE_ENC);
     if (parse.parser->encoding)
-xmlParseDocument(parse.parser);
+        xmlParseDocument(parse.parser);
     /* Even without a tree, it keeps declared entities in a document. */
     xmlFreeDoc(parse.parser->myDoc);
     xmlFreeParserCtxt(parse.parser);
