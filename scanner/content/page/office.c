@@ -12,7 +12,8 @@ void office_start(struct page *page) {
         page->office.excel |= span_iends(part->filename, SPAN(".xls"));
 }
 
-void office_namespace(struct page *page, span declaration) {
+void office_namespace(struct page *page, span raw) {
+    span declaration = page_value(page, raw);
     page->office.excel |= contains(declaration, SPAN("com:office:excel")) ||
                           contains(declaration, SPAN("/spreadsheetml/"));
 }

@@ -36,8 +36,8 @@ void page_start(struct page *page, const struct analysis *analysis, bool xml) {
         .scratch = arena_on(analysis->arena->budget),
     };
     page->conditions = page->forms.by_id = table_on(analysis->arena);
-if (page->scanning)
-office_start(page);
+    if (page->scanning)
+        office_start(page);
 }
 
 void page_free(struct page *page) {
@@ -256,7 +256,7 @@ static void take_attribute(struct page *page, const struct token *tag, enum attr
     else if (kind == ATTRIBUTE_X_FMLA || kind == ATTRIBUTE_SS_FORMULA)
         office_formula(page, raw, page_value(page, raw));
     else if (kind == ATTRIBUTE_XMLNS)
-        office_namespace(page, tag->source);
+        office_namespace(page, tag->repeats ? tag->source : raw);
 }
 
 /* HTML keeps the first of two equal names, but to XML `href`, `HREF` and `a:href` all differ. Each

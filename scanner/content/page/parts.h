@@ -50,7 +50,7 @@ void recipients_find(struct page *page);
 
 /* office.c. office_element says whether office_body wants the element's text. */
 void office_start(struct page *page);
-void office_namespace(struct page *page, span declaration);
+void office_namespace(struct page *page, span raw);
 bool office_element(struct page *page, const struct token *tag);
 void office_body(struct page *page, const struct token *tag, span text);
 void office_end_tag(struct page *page, const struct token *tag);
