@@ -148,3 +148,11 @@ def test_a_part_that_a_script_element_loads_is_read_as_script(kind, name):
     assert "active.script-host-api" in ids(scan(archive(page, script))["findings"])
     assert "active.script-host-api" not in ids(
         scan(archive(PLAIN, script.replace(name, b"notes.txt")))["findings"])
+
+
+def test_a_separator_line_cannot_cut_a_part_of_a_single_message():
+    separator = b"From a@example.com Mon Jan  1 00:00:00 2024\r\n"
+    text = b"<p>\r\n\r\n" + separator + b"Subject: a\r\n\r\n" + ambiguity.QP_MARKER
+    assert has_marker(scan(separator + archive(html_part(ambiguity.QP, text)), *MARKER_RULES))
+    cut_off = separator + archive(PLAIN)[:-14] + CRLF + CRLF
+    assert len(reports("scan", "-", stdin=cut_off + separator + archive(PLAIN))) == 2
