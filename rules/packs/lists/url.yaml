@@ -39,6 +39,3 @@
 # A site's own servers, with the hosts under them. Shares and Office links there raise nothing.
 - list: trusted-file-hosts
   items: []
-
-- list: risky-extensions
-  items: [exe, iso]

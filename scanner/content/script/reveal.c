@@ -37,8 +37,6 @@ static bool hides_word(struct inspection *inspection, const struct value *value,
 
 static span sensitive_word_at(const struct vocabulary *vocabulary, span text, size_t at) {
     span rest = span_from(text, at);
-    if (!filter_passes(&vocabulary->word_filter, span_le32(rest, 0)))
-        return NO_SPAN;
     for (size_t i = 0; i < vocabulary->word_count; i++) {
         span word = vocabulary->words[i];
         if (span_istarts(rest, word) && word.len &&
@@ -54,7 +52,8 @@ void reveal_keywords(struct inspection *inspection, const struct value *value, s
         return;
     span previous = NO_SPAN;
     for (size_t start = 0; start < text.len; start++) {
-        if (!is_word_char(text.ptr[start]))
+        if (!filter_passes(&inspection->vocabulary->word_filter, span_le32(text, start)) ||
+            is_word_char(span_at(text, start - 1)))
             continue;
         span word = sensitive_word_at(inspection->vocabulary, text, start);
         if (word.len && word.ptr != previous.ptr && hides_word(inspection, value, word)) {
@@ -65,8 +64,6 @@ void reveal_keywords(struct inspection *inspection, const struct value *value, s
             analysis_emit(&after, &fact.fact);
         }
         previous = word.len ? word : previous;
-        while (is_word_char(span_at(text, start + 1)))
-            start++;
     }
 }
 

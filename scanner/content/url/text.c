@@ -1,4 +1,5 @@
-/* Finds URLs, UNC paths and mail addresses in plain text, by the one byte that each must have. */
+/* Finds URLs, UNC paths and mail addresses in plain text, by what each must have: ":", "www.", a
+ * backslash or "@". */
 #include "scanner/content/url.h"
 
 #include "scanner/base/simd.h"
@@ -92,10 +93,10 @@ static size_t at_backslash(const struct finder *finder, size_t at) {
     return has_share ? take(finder, at, NO_SPAN) : at + path.len;
 }
 
-static size_t at_dot(const struct finder *finder, size_t dot) {
-    bool www = span_iends(span_sub(finder->text, 0, dot), SPAN("www")) &&
-               starts_word(finder->text, dot - 3) && ascii_is_alnum(span_at(finder->text, dot + 1));
-    return www ? take(finder, dot - 3, SPAN("http://")) : dot;
+static size_t at_www(const struct finder *finder, size_t at) {
+    bool is_host = starts_word(finder->text, at) &&
+                   ascii_is_alnum(span_at(finder->text, at + strlen("www.")));
+    return is_host ? take(finder, at, SPAN("http://")) : at;
 }
 
 void text_analyse(const struct analysis *analysis) {
@@ -105,16 +106,20 @@ void text_analyse(const struct analysis *analysis) {
     struct finder finder = {analysis, analysis_bytes(analysis), macro ? ROLE_MACRO : ROLE_TEXT};
     span text = finder.text;
     shortcut_analyse(analysis);
-    for (size_t at = 0; (at = span_skip_to(text, at, ':', '@', '\\', '.')) < text.len;) {
-        size_t end = at;
-        if (text.ptr[at] == '.')
-            end = at_dot(&finder, at);
+    size_t www = span_ifind(text, 0, SPAN("www."));
+    for (size_t at = 0, end;; at = size_max(end, at + 1)) {
+        if (www < at)
+            www = span_ifind(text, at, SPAN("www."));
+        end = at = span_skip_to(span_sub(text, 0, www), at, ':', '@', '\\', '\\');
+        if (at == text.len)
+            return;
+        if (at == www)
+            end = at_www(&finder, at);
         else if (text.ptr[at] == ':')
             end = at_colon(&finder, at);
         else if (text.ptr[at] == '\\')
             end = at_backslash(&finder, at);
         else
             address_report(analysis, text, at, finder.role);
-        at = size_max(end, at + 1);
     }
 }
