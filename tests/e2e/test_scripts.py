@@ -1,0 +1,181 @@
+"""Static unwrapping of scripts, and what rules can see of them."""
+
+import base64
+import hashlib
+import json
+import random
+
+import pytest
+
+from support import program
+
+CODE = 'var inert = new ActiveXObject("WScript.Shell");'
+# Only the two signatures of a program.
+PROGRAM = b"MZ" + bytes(58) + b"\x40\0\0\0PE\0\0" + bytes(range(128, 256))
+
+
+def page(script, language="javascript"):
+    return ("MIME-Version: 1.0\r\nContent-Type: text/html\r\n\r\n"
+            f'<script language="{language}">{script}</script>').encode()
+
+
+def pages(scripts):
+    return [page(script) for script in scripts]
+
+
+def b64(data):
+    return base64.b64encode(data).decode()
+
+
+def codes(data):
+    return ",".join(map(str, data))
+
+
+def pieces(text, size):
+    return [json.dumps(text[at:at + size]) for at in range(0, len(text), size)]
+
+
+def steps_to(report, data):
+    digest = hashlib.sha256(data).hexdigest()
+    return [part["steps"] for part in report["parts"] if part["sha256"] == digest]
+
+
+# Each takes bytes and gives an expression for them, with the steps that undo it.
+DISGUISES = [
+    ("base64", lambda data: f'atob("{b64(data)}")'),
+    ("base64 > base64", lambda data: f'window.atob(atob("{b64(b64(data).encode())}"))'),
+    ("join > base64", lambda data: f"atob({' + /* a */ '.join(pieces(b64(data), 5))})"),
+    ("join > base64", lambda data: f"atob([{','.join(pieces(b64(data), 7))}].join(''))"),
+    ("reverse > base64", lambda data: f'atob("{b64(data)[::-1]}".split("").reverse().join(""))'),
+    ("replace > base64", lambda data: f'atob("{"*".join(b64(data))}".replace(/\\*/g, ""))'),
+    ("join > base64", lambda data: f'atob("{"~".join(b64(data))}".split("~").join(""))'),
+    ("join > base64", lambda data: f'atob(`{b64(data)[:9]}${{"{b64(data)[9:]}"}}`)'),
+    ("percent", lambda data: 'unescape("' + "".join(f"%{byte:02x}" for byte in data) + '")'),
+    ("percent", lambda data: 'unescape("' + "".join(f"%u{byte:04X}" for byte in data) + '")'),
+    ("escapes", lambda data: '"' + "".join(f"\\x{byte:02x}" for byte in data) + '"'),
+    ("escapes", lambda data: '"' + "".join(f"\\{byte:o}" for byte in data) + '"'),
+    ("char-codes", lambda data: f"String.fromCharCode({codes(data)})"),
+    ("char-codes", lambda data: f'String["fromCharCode"].apply(null, [{codes(data)}])'),
+    ("char-codes", lambda data: f"String.fromCharCode(...[{codes(data)}])"),
+    ("char-codes", lambda data: f'[{codes(data)}].map(c => String.fromCharCode(c)).join("")'),
+    ("char-codes",
+     lambda data: "String.fromCharCode(" + ",".join(f"{byte + 7}-0x7" for byte in data) + ")"),
+]
+FILLER = "".join(f"var other{number} = {number};" for number in range(100))
+USES = ["eval(%s)", "var a = %s, b = a; new Function(b)()", "setTimeout(%s, 1)", "unknown(%s)",
+        "function later() { eval(text) } var text = %s;", "var text = %s;" + FILLER + "eval(text)"]
+
+
+def test_each_disguise_is_undone_in_each_use(tmp_path):
+    cases = [(steps, use % disguise(CODE.encode())) for steps, disguise in DISGUISES for use in USES]
+    reports = program.batch(tmp_path, [page(script) for _, script in cases], "scan")
+    for (steps, script), report in zip(cases, reports):
+        assert steps_to(report, CODE.encode()) == [steps], script
+        assert "active.script-host-api" in program.ids(report["findings"]), script
+
+
+def test_disguises_are_undone_inside_each_other(tmp_path):
+    generator = random.Random(1)
+    scripts = []
+    for _ in range(60):
+        script = CODE
+        for _, disguise in generator.sample(DISGUISES, 3):
+            script = generator.choice(USES) % disguise(script.encode())
+        scripts.append(script)
+    for script, report in zip(scripts, program.batch(tmp_path, pages(scripts), "scan")):
+        assert steps_to(report, CODE.encode()) and report["complete"], script
+
+
+def test_binary_content_comes_out_whole(tmp_path):
+    encoded = b64(PROGRAM)
+    scripts = [f"save({disguise(PROGRAM)})" for _, disguise in DISGUISES] + [
+        f'mine("{PROGRAM.hex()}")',
+        f'mine("{PROGRAM.hex()[::-1]}")',
+        f'mine("{codes(PROGRAM)}")',
+        f'mine("{base64.urlsafe_b64encode(PROGRAM).decode()}")',
+        f'mine("{b64(encoded.encode()[::-1])}")',
+        f'atob("{encoded[::-1]}".mine())',
+        f'new Blob([atob("{encoded}")])',
+        f'show("a" + name + "{encoded}")',
+        "new Int8Array([\n" + "".join(f"    {byte - 256 * (byte > 127)},\n" for byte in PROGRAM) + "])",
+        "var a = [" + ", ".join(map(hex, PROGRAM)) + "]",
+        f"var a = [{','.join(pieces(encoded, 40))}]",
+        'var a = "";' + "".join(f"a += {piece};" for piece in pieces(encoded, 3)),
+        'var a = "";' + "".join(f"a = a + {piece};" for piece in pieces(encoded, 40)),
+    ]
+    for script, report in zip(scripts, program.batch(tmp_path, pages(scripts), "scan")):
+        assert len(steps_to(report, PROGRAM)) == 1, script
+        assert "smuggle.embedded-payload" in program.ids(report["findings"]), script
+
+
+VBSCRIPT = 'Set inert = CreateObject("WScript.Shell")'
+
+
+@pytest.mark.parametrize("script, steps", [
+    ("Execute " + " & _\n".join(f"Chr({ord(c)})" for c in VBSCRIPT), "char-codes > join"),
+    ("".join(f"Text = TEXT & ChrW(&H{ord(c):X})\n" for c in VBSCRIPT) + "ExecuteGlobal(text)",
+     "char-codes > join"),
+    ('Execute StrReverse("' + VBSCRIPT[::-1].replace('"', '""') + '")', "reverse"),
+], ids=range(3))
+def test_vbscript_is_unwrapped(script, steps):
+    report = program.scan(page(script, "vbscript"))
+    assert steps_to(report, VBSCRIPT.encode()) == [steps]
+    assert "active.script-host-api" in program.ids(report["findings"])
+
+
+def test_packed_script_is_unpacked():
+    report = program.scan(page("""eval(function(p,a,c,k,e,r){e=String;while(c--){r[c]=k[c]||c}return p}
+        ('0 inert = 1 A("2.a");',62,37,'var|new|WScript%s|Shell%s|ActiveXObject'.split('|'),0,{}))
+        """ % ("|" * 7, "|" * 25)))
+    assert steps_to(report, CODE.encode()) == ["unpack"]
+    assert "obfusc.decode-and-run" not in program.ids(report["findings"])
+
+
+def test_a_finding_shows_its_place_and_its_chain():
+    data = page('var a = 1;\nnew ActiveXObject(unescape("WScr" + "ipt%2eShell"))')
+    (finding,) = [entry for entry in program.scan(data)["findings"]
+                  if entry["id"] == "active.script-host-api"]
+    assert finding["offset"] == data.index(b"ActiveXObject")
+    assert finding["steps"] == "join > percent"
+
+
+def test_markup_that_is_written_line_by_line_is_read():
+    report = program.scan(page("""document.write('<obj' + 'ect classid=');
+        document.writeln('"clsid:72C24DD5-D70A-438B-8A42-98424B88AFB8">')"""))
+    assert "active.activex-risky" in program.ids(report["findings"])
+
+
+def test_text_that_doubles_without_end_is_not_called_clean():
+    script = 'var a = "0123456789abcdef";' + "a = a + a; f(atob(a));" * 60
+    report = program.scan(page(script))
+    assert report["incomplete"] and report["verdict"] != "clean"
+
+
+def test_long_chains_are_read_whole():
+    data = PROGRAM + bytes(300_000)
+    for script in ("+".join(pieces(b64(data), 4)),
+                   "".join(f"a += {piece};" for piece in pieces(b64(data), 4))):
+        report = program.scan(page(f'var a = ""; {script}'))
+        assert report["complete"] and len(steps_to(report, data)) == 1
+
+
+def test_rules_can_read_calls_literals_and_code(tmp_path):
+    pack = tmp_path / "site.yaml"
+    pack.write_text("""
+        - {id: site.call, severity: low, summary: A., fact: script_call,
+           match: {object: chat, name: send, argument: "caf\u00e9"}}
+        - {id: site.literal, severity: low, summary: A., fact: script_literal, match: {value: word}}
+        - {id: site.code, severity: low, summary: A., fact: script_code,
+           match: {text: {contains: debugger}}}
+        - {id: site.watched, severity: low, summary: A., fact: script_api,
+           match: {name: beam, argument: up}}
+        - {list: script-watched-names, items: [beam]}
+        """, encoding="utf-8")
+
+    def found(script):
+        ids = program.ids(program.scan(page(script), "--rules", pack)["findings"])
+        return {name for name in ids if name.startswith("site.")}
+
+    assert found(r'chat . send("caf\xe9", "w\u006frd"); debugger; beam("u" + "p")') == {
+        "site.call", "site.literal", "site.code", "site.watched"}
+    assert not found('// chat.send("caf\u00e9", "word")\nf("debugger", /debugger/, word, beam)')
