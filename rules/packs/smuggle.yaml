@@ -124,23 +124,36 @@
   severity: high
   summary: The main work of a page is to decode a literal and write it out as the document.
   message: The page writes {size} bytes of markup that it holds as {steps}.
-  description: The page that the user sees is scanned as a part of its own.
+  description: >
+    The page that the user sees is scanned as a part of its own. Where the literal is encrypted, that
+    page cannot be read without running the script, and the finding is medium.
   advice: Look at the findings on the decoded part.
   benign: Advertising and analytics loaders; the hiding of addresses on contact pages.
   refs: [T1027.006]
-  fact: script_api
-  match:
-    effect: write
-    decoded: true
-    any:
-      - source_percent: {ge: 40}
-      - part.size: {le: 1024}
-    argument:
-      regex: '<[A-Za-z!]'
-      not:
-        regex:
-          - '(?is)\A(?=.{0,600}\z)(?!.*<(?:form|input|script|i?frame|meta))(?:.*mailto:|.*\w@\w)'
-          - '(?i)\A(?:\s*+<(?:script|iframe|img|link)\b[^>]*+>(?:\s*+</\w+>)?)++\s*+\z'
+  triggers:
+    - fact: script_api
+      match:
+        effect: write
+        decoded: true
+        any:
+          - source_percent: {ge: 40}
+          - part.size: {le: 1024}
+        argument:
+          regex: '<[A-Za-z!]'
+          not:
+            regex:
+              - '(?is)\A(?=.{0,600}\z)(?!.*<(?:form|input|script|i?frame|meta))(?:.*mailto:|.*\w@\w)'
+              - '(?i)\A(?:\s*+<(?:script|iframe|img|link)\b[^>]*+>(?:\s*+</\w+>)?)++\s*+\z'
+    - fact: script_data
+      match: {type: text/html, source_percent: {ge: 60}, steps: {regex: 'base64|hex|char-codes'}}
+      requires: &writes-unknown
+        fact: script_api
+        match: {name: [write, writeln], object: document, known: false, size: 0}
+    - fact: script_data
+      match: {kind: unknown, size: {ge: 512}, source_percent: {ge: 60}}
+      requires: [*writes-unknown, {fact: script_api, match: {effect: decode}}]
+      severity: medium
+      message: The page seems to decrypt {size} bytes and write them out as the document.
   tests:
     hit:
       - {type: text/html, body: '<script>document.write(atob("PGh0bWw+PGJvZHk+PGgxPk5vdGljZTwvaDE+PHA+QW4gaW5lcnQgcGFnZS48L3A+PC9ib2R5PjwvaHRtbD4="))</script>', severity: high}
@@ -152,6 +165,12 @@
         body: |
           <script>document.body.innerHTML =
           decodeURIComponent(escape(window.atob("PGh0bWw+PGJvZHk+PGgxPk5vdGljZTwvaDE+PHA+QW4gaW5lcnQgcGFnZS48L3A+PC9ib2R5PjwvaHRtbD4=")))</script>
+      - type: text/html
+        note: a decoder of the page's own
+        body: |
+          <script>var page = "PGh0bWw+PGJvZHk+PGgxPk5vdGljZTwvaDE+PC9ib2R5PjwvaHRtbD4="</script>
+          <script>document.write(decode(page))</script>
+        severity: high
     miss:
       - type: text/html
         body: |

@@ -183,11 +183,11 @@
   fact: url
   match: {share: true, archived: false, host: {not: {domain: {list: trusted-file-hosts}}}}
   triggers:
-    - match: {relative: false, any: [{role: loaded}, {element: shortcut}]}
-    - match: {relative: false, role: [link, form, script], private_host: false}
+    - match: {protocol_relative: false, any: [{role: loaded, element: {not: base}}, {element: shortcut}]}
+    - match: {protocol_relative: false, role: [link, form, script], private_host: false}
       severity: medium
       message: A link leads to the share {target}.
-    - match: {relative: true, role: loaded, element: {not: script}}
+    - match: {protocol_relative: true, role: loaded, element: {not: script}}
       message: Opened from disk, the page loads {target} from a share.
       adjust:
         - {when: {input.profile: archive}, severity: low}
@@ -220,6 +220,7 @@
         body: '<img src="file://files/team/a.png">'
         parts: [{type: image/png, location: 'file://files/team/a.png', body: a}]
       - {type: text/html, body: '<script>var digits = new RegExp("\\\\d\\.\\\\w+")</script>'}
+      - {type: text/html, body: '<base href="file://files/team/"><a href="a.docx">a</a>'}
       - {type: text/plain, body: 'The files are in \\a.invalid\s and file://a.invalid/s now.'}
 
 - id: url.file-moniker
@@ -235,7 +236,7 @@
   fact: url
   match:
     share: true
-    relative: false
+    protocol_relative: false
     scheme: file
     role: {not: text}
     path: {regex: '^[^#]*[^/\\#](?:!|%21)'}
@@ -309,13 +310,13 @@
         data_type: {regex: 'html|xml|xsl|^$'}
       requires:
         finding: [active., phish.password-form]
-        except: [active.conditional-comment]
+        except: &passive [active.conditional-comment, active.plugin-object]
         scope: children
         match: {part.origin: data-url}
       message: An active document is carried by a data URL in {element}.
     - fact: file
       match: {part.origin: srcdoc}
-      requires: {finding: [active., phish.password-form], except: [active.conditional-comment]}
+      requires: {finding: [active., phish.password-form], except: *passive}
       message: An active document is carried by a srcdoc attribute.
   tests:
     hit:

@@ -159,6 +159,13 @@ def test_long_chains_are_read_whole():
         assert report["complete"] and len(steps_to(report, data)) == 1
 
 
+def test_ordinary_ways_to_build_text_stay_cheap():
+    line = "select one, two and three from the table of the example"
+    script = ('var text = "";' + f'text += "{line}";' * 2000
+              + "panel.innerHTML = text;" * 30)
+    assert program.scan(page(script))["verdict"] == "clean"
+
+
 def test_rules_can_read_calls_literals_and_code(tmp_path):
     pack = tmp_path / "site.yaml"
     pack.write_text("""

@@ -68,11 +68,15 @@ static void javascript_is_told_from_its_text(void **state) {
         {"a = {} / b / c", "n={}/n/n"},
         {"{} /'/.test(a)", "{}r.n(n)"},
         {"`a${b + `c${{d}}`}e` / f", "sn+s{n}ss/n"},
-        {"a // b\xE2\x80\xA8" "c", "ncn"},
+        {"a // b\xE2\x80\xA8"
+         "c",
+         "ncn"},
         {"<!-- /*\na\n--> '\nb-->c", "cncn-->n"},
         {"/*/ a */ b", "cn"},
         {"/*@cc_on a @*/ b", "c@nn@*/n"},
-        {"\\u0065v\\u{61}l\xC2\xA0" "a", "nn"},
+        {"\\u0065v\\u{61}l\xC2\xA0"
+         "a",
+         "nn"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_lexemes(SCRIPT_JAVASCRIPT, cases[i][0], cases[i][1]);
@@ -115,7 +119,8 @@ static bool has_mark(const struct skim *skim, size_t offset) {
     return false;
 }
 
-/* The "=" signs that the skim takes for code show where it thinks that literals and comments are. */
+/* The "=" signs that the skim takes for code show where it thinks that literals and comments are.
+ */
 static void expect_agreement_with_lexer(const struct skim *skim, span text) {
     struct script_lexer lexer = script_lexer_at(text, SCRIPT_JAVASCRIPT, 0);
     for (struct lexeme lexeme; (lexeme = script_lex_any(&lexer)).kind != LEXEME_END;) {
@@ -153,8 +158,11 @@ static void the_skim_agrees_with_the_lexer(void **state) {
 
 static void any_text_is_read_to_its_end(void **state) {
     (void)state;
-    static const char *const forms[][2] = {
-        {"a.js", "a="}, {"a.js", "eval("}, {"a.vbs", "Execute "}, {"a.url", "a"}, {"a.htm", "<a href="}};
+    static const char *const forms[][2] = {{"a.js", "a="},
+                                           {"a.js", "eval("},
+                                           {"a.vbs", "Execute "},
+                                           {"a.url", "a"},
+                                           {"a.htm", "<a href="}};
     struct budget budget;
     budget_start_unlimited(&budget);
     struct arena arena = arena_on(&budget);

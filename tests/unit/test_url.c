@@ -128,7 +128,8 @@ static void urls_lead_where_readers_go(void **state) {
         {"mhtml:https://a.example/a!https://b.example/", "", "mhtml", "a.example", false},
         {"mhtml:file://C:\\a.mht!https://b.example/", "", "mhtml", "", false},
         {"ms-word:ofe|u|\\\\a.example\\s", "", "ms-word", "a.example", true},
-        {"search-ms:crumb=location:file:///C:/&crumb=location:\\\\a\\s", "", "search-ms", "a", true},
+        {"search-ms:crumb=location:file:///C:/&crumb=location:\\\\a\\s", "", "search-ms", "a",
+         true},
         {"view-source:jar:https://a.example/a!/b", "", "view-source", "a.example", false},
         {"data:,https://a.example/", "", "data", "", false},
     };
@@ -145,9 +146,9 @@ static void urls_lead_where_readers_go(void **state) {
 
 static void references_are_completed(void **state) {
     static const char *const cases[][2] = {
-        {"g", "http://a.example/b/c/g"},      {"./g?y", "http://a.example/b/c/g?y"},
-        {"/g", "http://a.example/g"},         {"?y", "http://a.example/b/c/d?y"},
-        {"../g", "http://a.example/b/g"},     {"../../../g", "http://a.example/g"},
+        {"g", "http://a.example/b/c/g"},     {"./g?y", "http://a.example/b/c/g?y"},
+        {"/g", "http://a.example/g"},        {"?y", "http://a.example/b/c/d?y"},
+        {"../g", "http://a.example/b/g"},    {"../../../g", "http://a.example/g"},
         {"//g.example", "http://g.example"},
     };
     const struct analysis *analysis = &((struct setting *)*state)->analysis;

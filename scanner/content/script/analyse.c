@@ -3,6 +3,7 @@
 #include "scanner/content/script.h"
 
 #include "scanner/content/script/evaluate.h"
+#include "scanner/content/script/looks.h"
 #include "scanner/content/script/outline.h"
 #include "scanner/content/script/peel.h"
 #include "scanner/content/script/reveal.h"
@@ -188,6 +189,7 @@ static void visit_calls(struct inspection *inspection, const struct mark *marks,
 /* Backwards, so that the last "+=" to a variable accounts for all the earlier ones. */
 static void visit_extensions(struct inspection *inspection, const struct mark *marks,
                              size_t count) {
+    struct table chains = table_on(inspection->arena); /* name -> the start of its latest chain */
     while (count-- && *inspection->fuel) {
         size_t at = marks[count].offset;
         if (marks[count].kind != MARK_LITERAL || is_seen(inspection, at))
@@ -195,7 +197,14 @@ static void visit_extensions(struct inspection *inspection, const struct mark *m
         span name = variable_extended_at(inspection, at);
         if (!name.len || !may_be_encoded(span_sub(inspection->text, at + 1, 2)))
             continue;
+        struct table_entry *entry = table_put(&chains, name);
+        if (entry && !entry->value)
+            entry->value = ARENA_NEW(inspection->arena, size_t);
+        size_t *start = entry ? entry->value : NULL;
+        if (!start || (*start && *start <= at))
+            continue;
         struct value value = variable_value(inspection, name, at, 0);
+        *start = value.start;
         settle(inspection,
                value.kind == VALUE_TEXT && reveal_data(inspection, &value, value.start));
     }

@@ -1,19 +1,12 @@
 #include "scanner/content/script/peel.h"
 
 #include "scanner/base/codec.h"
+#include "scanner/content/script/looks.h"
 #include "scanner/content/sniff.h"
 
 enum { SHORTEST = 32, SAMPLE = 256, LONGEST_DATA_HEADER = 160 };
 
 enum encoding { ENCODING_NONE, ENCODING_BASE64, ENCODING_HEX, ENCODING_PERCENT, ENCODING_CODES };
-
-bool is_printable(span text) {
-    text = span_sub(text, 0, SAMPLE);
-    size_t others = 0;
-    for (size_t at = 0; at < text.len; at++)
-        others += (text.ptr[at] < ' ' && !ascii_is_space(text.ptr[at])) || text.ptr[at] > '~';
-    return text.len && others <= text.len / 16;
-}
 
 static bool is_base64_byte(unsigned char c) {
     return ascii_is_alnum(c) || c == '+' || c == '/' || c == '=' || c == '-' || c == '_' ||
@@ -43,8 +36,11 @@ bool may_be_encoded(span text) {
     return is_all(span_sub(text, 0, SAMPLE), is_encoded_byte);
 }
 
-/* Ordinary percent-encoding leaves letters and digits alone, and does not open with a tag. */
+/* Ordinary percent-encoding leaves letters and digits alone, and does not open with a tag. Text
+ * with quotes or spaces is code or markup that has an encoded literal of its own. */
 static bool hides_by_percent(span sample) {
+    if (span_skip_to(sample, 0, '"', '\'', '<', ' ') < span_find_byte(sample, 0, '%'))
+        return false;
     size_t needless = 0;
     for (size_t at = 0; (at = span_find_byte(sample, at, '%')) != NO_OFFSET; at++) {
         size_t digits = span_starts(span_from(sample, at), SPAN("%u00")) ? at + 4 : at + 1;

@@ -9,7 +9,5 @@
 bool peel(struct inspection *inspection, struct value *value);
 /* Whether it has only bytes that one of the encodings uses. */
 bool may_be_encoded(span text);
-/* Whether its start is nearly all printable ASCII. */
-bool is_printable(span text);
 
 #endif

@@ -1,10 +1,9 @@
 #include "scanner/content/script/reveal.h"
 
-#include "scanner/base/simd.h"
 #include "scanner/content/file/format.h"
+#include "scanner/content/script/looks.h"
 #include "scanner/content/script/peel.h"
 #include "scanner/content/url.h"
-#include "scanner/content/url/host.h"
 #include "scanner/content/url/split.h"
 
 enum {
@@ -13,7 +12,6 @@ enum {
     /* Below this, bytes that show nothing are a key or a digest. */
     SHORTEST_UNKNOWN = 128,
     LONGEST_WORDY = 16384, /* more than this is a child, or data */
-    LONGEST_SCHEME = 32,
     MAX_NESTING = 4,
     MAX_PEELS = 16,
 };
@@ -88,34 +86,6 @@ void reveal_url(struct inspection *inspection, const struct value *value, size_t
                                           .element = SPAN("script"),
                                           .attribute = use,
                                           .in_svg = inspection->script->in_svg});
-}
-
-static bool has_listed_scheme(const struct analysis *analysis, span url) {
-    size_t count = 0;
-    const span *prefixes = analysis->host->list(analysis, SPAN("script-url-prefixes"), &count);
-    for (size_t i = 0; i < count; i++)
-        if (url.len > prefixes[i].len && span_istarts(url, prefixes[i]))
-            return true;
-    return false;
-}
-
-/* Scripts are full of strings such as "click:after" and "\\d+", so a literal counts as a URL only
- * with a host that has a dot, or with a scheme from the list. */
-static bool looks_like_url(const struct analysis *analysis, span text) {
-    if (span_skip_to(span_sub(text, 0, LONGEST_SCHEME), 0, ':', '/', '\\', '\\') >=
-        size_min(text.len, LONGEST_SCHEME))
-        return false;
-    struct url_parts parts = url_split(text);
-    if (!parts.host.len)
-        return parts.scheme.len && span_find_byte(parts.rest, 0, '/') != NO_OFFSET &&
-               has_listed_scheme(analysis, text);
-    if (url_scheme_is_web(parts.scheme) && span_skip_to(text, 0, ' ', '\n', '<', '"') < text.len)
-        return false;
-    const struct host *host = host_read(analysis, parts.host);
-    if (host->kind == HOST_NONE || host->kind == HOST_SINGLE_LABEL)
-        return has_listed_scheme(analysis, text);
-    return parts.scheme.len || host->listed ||
-           (parts.unc && span_at(parts.rest, 0) == '\\' && !host->disguised_ip);
 }
 
 static bool reveal_literal_url(struct inspection *inspection, const struct value *value,
@@ -207,6 +177,22 @@ static struct content_type uncover(struct inspection *inspection, struct value *
     return type;
 }
 
+static span script_type(const struct inspection *inspection) {
+    return format_type(inspection->script->language == SCRIPT_VBSCRIPT ? FILE_VBSCRIPT
+                                                                       : FILE_JAVASCRIPT)
+        .name;
+}
+
+/* Sniffing goes by how a file begins, which a fragment need not show. */
+static span likely_type(const struct inspection *inspection, span text) {
+    unsigned char first = span_at(span_trim(text), 0);
+    if (first == '{' || first == '[') /* JSON, such as a source map */
+        return NO_SPAN;
+    return has_active_markup(text) ? format_type(FILE_HTML).name
+           : has_call(text)        ? script_type(inspection)
+                                   : NO_SPAN;
+}
+
 bool reveal_data(struct inspection *inspection, const struct value *given, size_t at) {
     struct value value = *given;
     if (value.text.len < SHORTEST_CHILD)
@@ -225,7 +211,8 @@ bool reveal_data(struct inspection *inspection, const struct value *given, size_
         return readable;
     emit_data(inspection, &value, at, type);
     if (passes && !(peeled && reveal_literal_url(inspection, &value, at)))
-        pass_on(inspection, &value, at, NO_SPAN);
+        pass_on(inspection, &value, at,
+                is_plain(type.class) ? likely_type(inspection, value.text) : NO_SPAN);
     return readable;
 }
 
@@ -252,41 +239,11 @@ void reveal_code(struct inspection *inspection, const struct value *value, size_
     if (value->kind != VALUE_TEXT || !value->text.len)
         return;
     if (is_hidden(value) || inspection->depth >= MAX_NESTING) {
-        pass_on_as(inspection, value, at,
-                   inspection->script->language == SCRIPT_VBSCRIPT ? SPAN("text/vbscript")
-                                                                   : SPAN("text/javascript"));
+        pass_on_as(inspection, value, at, script_type(inspection));
     } else if (is_new(inspection, value->text)) {
         reveal_keywords(inspection, value, at);
         inspect_nested(inspection, value, at);
     }
-}
-
-static bool has_handler(span tag) {
-    for (size_t at = 0; (at = span_find_byte(tag, at, '=')) != NO_OFFSET; at++) {
-        span name = script_word_before(tag, script_skip_back(tag, at));
-        if (span_istarts(name, SPAN("on")))
-            return true;
-    }
-    return false;
-}
-
-/* Whether it has a tag, a handler or a share, which can run or load something. */
-static bool has_active_markup(span text) {
-    static const span elements[] = {SPAN_INIT("script"), SPAN_INIT("iframe"), SPAN_INIT("frame"),
-                                    SPAN_INIT("object"), SPAN_INIT("embed"),  SPAN_INIT("applet"),
-                                    SPAN_INIT("form"),   SPAN_INIT("meta"),   SPAN_INIT("hta"),
-                                    SPAN_INIT("xml"),    SPAN_INIT("base")};
-    for (size_t at = 0; (at = span_find_byte(text, at, '<')) != NO_OFFSET;) {
-        size_t name_end = ++at;
-        while (ascii_is_alpha(span_at(text, name_end)))
-            name_end++;
-        span tag = span_between(text, at, span_find_byte(text, at, '<'));
-        if (span_in(span_between(text, at, name_end), elements, COUNT_OF(elements)) ||
-            (name_end > at && (has_handler(tag) || span_find(tag, 0, SPAN("\\\\")) != NO_OFFSET ||
-                               span_find(tag, 0, SPAN("file:")) != NO_OFFSET)))
-            return true;
-    }
-    return false;
 }
 
 /* Plain markup is often written a line at a time, so it is collected. Markup with a hole in its
@@ -296,7 +253,7 @@ void reveal_markup(struct inspection *inspection, const struct value *value, siz
         return;
     if (is_hidden(value) && span_find_byte(value->text, 0, '<') != NO_OFFSET) {
         inspection->writes_active_markup |= has_active_markup(value->text);
-        pass_on_as(inspection, value, at, SPAN("text/html"));
+        pass_on_as(inspection, value, at, format_type(FILE_HTML).name);
         return;
     }
     reveal_value(inspection, value, at);
@@ -319,6 +276,6 @@ void reveal_written(struct inspection *inspection) {
         &(struct child){.origin = "script-markup",
                         .bytes = markup,
                         .offset = inspection_offset(inspection, inspection->written_offset),
-                        .declared_type = SPAN("text/html"),
+                        .declared_type = format_type(FILE_HTML).name,
                         .steps = SPAN("write")});
 }

@@ -11,6 +11,9 @@ enum {
     SHORT_NAME = 2,
     LARGE_SCRIPT = 16384,
     NEAR_MINIFIED = 4,
+    /* A long text has shown what it holds after its first few uses. */
+    LONG_VALUE = 1024,
+    MAX_REUSES = 4,
 };
 
 struct assignment {
@@ -23,6 +26,7 @@ struct assignment {
 struct variable {
     size_t start; /* the assignment's */
     bool settled; /* else its value is being worked out, and is unknown so far */
+    size_t reuses;
     struct value value;
 };
 
@@ -209,7 +213,9 @@ struct value variable_value(struct inspection *inspection, span name, size_t at,
         find_near(inspection, name, assignment.start, &assignment))
         variable = remembered(inspection, &assignment);
     if (variable)
-        return variable->value;
+        return variable->value.text.len > LONG_VALUE && ++variable->reuses > MAX_REUSES
+                   ? UNKNOWN_VALUE
+                   : variable->value;
     variable = remember(inspection, &assignment);
     if (!variable)
         return UNKNOWN_VALUE;

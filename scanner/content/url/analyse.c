@@ -185,6 +185,7 @@ void url_analyse(const struct analysis *analysis, const struct url_use *use) {
         target.host = report_mailto(analysis, target.parts.rest, use->role);
 
     struct fact_url fact = describe(analysis, use, &target);
+    fact.protocol_relative = target.relative && parts.host.len;
     fact.escaped_scheme = scheme_is_escaped(use, parts.scheme);
     fact.text_mismatch =
         fact.text_domain.len && target.remote && !span_eq(fact.text_domain, fact.domain);

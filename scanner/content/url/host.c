@@ -154,7 +154,9 @@ static bool is_valid_name(span name) {
                      : !ascii_is_alnum(c) && c != '-' && c != '_')
             return false;
     }
-    return name.len > 0 && name.len <= MAX_NAME;
+    size_t number; /* a name that ends in one is a faulty address */
+    return name.len > 0 && name.len <= MAX_NAME &&
+           !span_to_size(span_from(name, span_rfind_byte(name, '.') + 1), &number);
 }
 
 static void describe_name(struct host *host, struct arena *arena, span name) {

@@ -94,8 +94,8 @@ static size_t at_backslash(const struct finder *finder, size_t at) {
 }
 
 static size_t at_www(const struct finder *finder, size_t at) {
-    bool is_host = starts_word(finder->text, at) &&
-                   ascii_is_alnum(span_at(finder->text, at + strlen("www.")));
+    bool is_host =
+        starts_word(finder->text, at) && ascii_is_alnum(span_at(finder->text, at + strlen("www.")));
     return is_host ? take(finder, at, SPAN("http://")) : at;
 }
 
