@@ -16,6 +16,7 @@ struct gate_entry {
     uint32_t trigger;
     uint32_t next;                 /* the next entry with an equal key, or 0 */
     const struct pattern *pattern; /* whose literal the key is */
+    size_t lead;                   /* of that literal */
 };
 
 struct gate {

@@ -4,6 +4,7 @@
 enum {
     CROWD = 8,        /* tests of one field for one value, past which that value says little */
     WORTH_A_PASS = 6, /* searches of one field, from which one pass for all of them is quicker */
+    SHARED = 3,       /* patterns with one literal */
     FEW_AFFIXES = 32, /* a larger set is quicker as the hash table that it is */
 };
 
@@ -20,23 +21,28 @@ enum leak {
 
 struct builder {
     struct fact_index *index;
-    struct table demand; /* by field, and value if it is a test of equality: size_t */
+    struct table demand;
+    size_t lost_demand; /* written to when memory has run out */
     struct buf key;
 };
 
-static size_t *demand_for(struct builder *builder, const struct condition *leaf) {
+/* How many tests of the field there are: those for a value, or, without one, its searches. */
+static size_t *demand_for(struct builder *builder, const struct field *field, span value) {
     builder->key.len = 0;
-    buf_add(&builder->key, span_of(&leaf->field, sizeof(const struct field *)));
-    if (leaf->test == TEST_EQUALS) {
-        buf_add_byte(&builder->key, '=');
-        buf_add(&builder->key, leaf->set->count ? leaf->set->items[0] : NO_SPAN);
-    }
+    buf_add(&builder->key, span_of(&field, sizeof(const struct field *)));
+    buf_add_byte(&builder->key, value.ptr != NULL);
+    buf_add(&builder->key, value);
     size_t *demand = table_get(&builder->demand, buf_span(&builder->key));
     if (demand)
         return demand;
     span key = arena_copy(builder->key.arena, buf_span(&builder->key));
     struct table_entry *entry = key.ptr ? table_put(&builder->demand, key) : NULL;
-    return entry ? entry->value = ARENA_NEW(builder->key.arena, size_t) : NULL;
+    demand = entry ? entry->value = ARENA_NEW(builder->key.arena, size_t) : NULL;
+    return demand ? demand : &builder->lost_demand;
+}
+
+static span first_value(const struct condition *leaf) {
+    return leaf->test == TEST_EQUALS && leaf->set->count ? leaf->set->items[0] : NO_SPAN;
 }
 
 /* Texts of which the field must hold one, if a single pass can look for them. */
@@ -56,9 +62,9 @@ static void note_demand(struct builder *builder, const struct condition *conditi
         for (size_t i = 0; i < condition->count; i++)
             note_demand(builder, condition->children[i]);
     } else if (condition->test == TEST_EQUALS || leaf_literals(condition).count) {
-        size_t *demand = demand_for(builder, condition);
-        if (demand)
-            ++*demand;
+        ++*demand_for(builder, condition->field, first_value(condition));
+        if (condition->test == TEST_REGEX)
+            ++*demand_for(builder, condition->field, condition->pattern.literals.texts[0]);
     }
 }
 
@@ -68,11 +74,11 @@ static size_t leaf_leak(struct builder *builder, const struct condition *leaf) {
     size_t penalty = leaf->field->owner == OWNER_FACT ? 0 : LEAK_CONTEXT;
     if (leaf->test == TEST_RANGE)
         return leaf->least ? LEAK_FLAG + penalty : UNGUARDED;
-    const size_t *demand = demand_for(builder, leaf);
+    size_t demand = *demand_for(builder, leaf->field, first_value(leaf));
     if (leaf->test == TEST_EQUALS)
-        return (demand && *demand > CROWD ? LEAK_CROWDED : LEAK_EQUALS) + penalty;
+        return (demand > CROWD ? LEAK_CROWDED : LEAK_EQUALS) + penalty;
     bool has_literals = leaf_literals(leaf).count;
-    if (has_literals && demand && *demand >= WORTH_A_PASS)
+    if (has_literals && demand >= WORTH_A_PASS)
         return LEAK_LITERAL;
     return leaf->test != TEST_REGEX || has_literals ? LEAK_NOT_EMPTY + penalty : UNGUARDED;
 }
@@ -110,6 +116,20 @@ static void add_keys(struct fact_index *index, enum gate_kind kind, const struct
         buf_add(&gate->entries, span_of(&entry, sizeof entry));
 }
 
+/* Text that several patterns need, such as the name of a function, is likely to be common. */
+static void add_pattern(struct builder *builder, const struct condition *leaf,
+                        struct gate_entry entry) {
+    const struct pattern_literals *literals = &leaf->pattern.literals;
+    size_t sharers = *demand_for(builder, leaf->field, literals->texts[0]);
+    if (literals->spare && sharers >= SHARED &&
+        *demand_for(builder, leaf->field, literals->spare->texts[0]) == 0)
+        literals = literals->spare;
+    entry.pattern = &leaf->pattern;
+    entry.lead = literals->lead;
+    add_keys(builder->index, GATE_CONTAINS, leaf->field,
+             (struct rule_list){literals->texts, literals->count}, entry);
+}
+
 static void add_guard(struct builder *builder, const struct condition *condition,
                       uint32_t trigger) {
     struct gate_entry entry = {.trigger = trigger};
@@ -125,8 +145,9 @@ static void add_guard(struct builder *builder, const struct condition *condition
     } else if (condition->test == TEST_EQUALS) {
         add_keys(builder->index, GATE_EQUALS, condition->field,
                  (struct rule_list){condition->set->items, condition->set->count}, entry);
+    } else if (own == LEAK_LITERAL && condition->test == TEST_REGEX) {
+        add_pattern(builder, condition, entry);
     } else if (own == LEAK_LITERAL) {
-        entry.pattern = condition->test == TEST_REGEX ? &condition->pattern : NULL;
         add_keys(builder->index, GATE_CONTAINS, condition->field, leaf_literals(condition), entry);
     } else {
         add_keys(builder->index, GATE_PRESENT, condition->field, (struct rule_list){0}, entry);
@@ -153,8 +174,9 @@ static void finish_gate(struct gate *gate, struct arena *arena) {
 
 const struct fact_index *index_build(struct ruleset *rules, enum fact_kind kind,
                                      struct arena *scratch) {
-    struct builder builder = {ARENA_NEW(&rules->arena, struct fact_index), table_on(scratch),
-                              buf_on(scratch)};
+    struct builder builder = {.index = ARENA_NEW(&rules->arena, struct fact_index),
+                              .demand = table_on(scratch),
+                              .key = buf_on(scratch)};
     if (!builder.index)
         return NULL;
     builder.index->gates = buf_on(&rules->arena);

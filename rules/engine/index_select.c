@@ -1,8 +1,9 @@
 /* Leads a fact through the gates of its kind. */
 #include "rules/engine/index.h"
 
-/* What it costs to start a pattern, as bytes that it could have searched instead. */
-enum { START_COST = 200 };
+/* What it costs to start a pattern and to walk back a byte, as bytes that it could have searched
+ * instead. */
+enum { START_COST = 200, WALK_COST = 2 };
 
 struct literal_visit {
     const struct gate *gate;
@@ -31,15 +32,13 @@ static void admit(struct candidates *candidates, uint32_t trigger) {
 static bool could_match_near(const struct literal_visit *visit, const struct gate_entry *entry,
                              size_t offset) {
     struct standing *standing = standing_of(visit->candidates, entry->trigger);
-    size_t lead = entry->pattern->literals.lead;
-    size_t effort = size_add(standing->effort, size_add(lead, START_COST));
-    if (effort > visit->text.len)
+    if (entry->lead == SIZE_MAX || size_add(standing->effort, START_COST) > visit->text.len)
         return true;
-    standing->effort = effort;
+    size_t start = pattern_earliest_start(visit->text, offset, entry->lead);
+    standing->effort += START_COST + WALK_COST * (offset - start);
     enum pattern_failure failure = PATTERN_SOUND;
-    span match =
-        matcher_find(visit->evaluation->matcher, entry->pattern, visit->text,
-                     offset - size_min(offset, lead), offset, visit->evaluation->budget, &failure);
+    span match = matcher_find(visit->evaluation->matcher, entry->pattern, visit->text, start,
+                              offset, visit->evaluation->budget, &failure);
     return match.ptr || failure != PATTERN_SOUND;
 }
 

@@ -1,13 +1,18 @@
-/* Each text is filed under its rarest four bytes. The search hashes every four bytes of the input
- * into a sparse table, with no branch, and then looks closer at the few places that it marked. */
+/* The search hashes the four bytes at every second place into a sparse table, with no branch, and
+ * then looks closer at the few places that it marked. So each text is filed under two neighbouring
+ * runs of four bytes, the rarest that it has. */
 #include "rules/engine/literal_search.h"
 
-enum { SLOTS_PER_ITEM = 64, SLOTS_PER_CHAIN_LOG = 4, BLOCK = 1024, CROWDING_COST = 6 };
+#include "scanner/base/buf.h"
+
+enum { SLOTS_PER_LINK = 32, SLOTS_PER_CHAIN_LOG = 3, STRIDE = 2, BLOCK = 32, CROWDING_COST = 4 };
+enum { CASE_BIT = 0x20, FOLDED_BYTES = 128 };
 
 struct link {
     uint32_t gram;
-    uint32_t offset; /* of the gram in its item */
-    uint32_t next;   /* an item's index plus 1, or 0 */
+    uint32_t item;
+    int32_t offset; /* of the gram in its item, from -1 */
+    uint32_t next;  /* a link's index plus 1, or 0 */
 };
 
 struct literal_search {
@@ -15,8 +20,9 @@ struct literal_search {
     unsigned shift;
     unsigned char *marked;
     uint32_t *chains;
-    struct link *links; /* by item */
-    uint32_t short_items;
+    uint32_t short_chain;
+    struct link *links;
+    uint32_t link_count;
 };
 
 size_t literal_rarity(span text) {
@@ -35,7 +41,7 @@ size_t literal_rarity(span text) {
 static inline uint32_t gram_at(const unsigned char *bytes) {
     uint32_t gram;
     memcpy(&gram, bytes, sizeof gram);
-    return gram | 0x20202020;
+    return gram | CASE_BIT * 0x01010101U;
 }
 
 static inline uint32_t slot_of(uint32_t gram, unsigned shift) {
@@ -54,31 +60,58 @@ static size_t crowding(const struct literal_search *search, uint32_t gram) {
     return count;
 }
 
-static void add_item(struct literal_search *search, uint32_t index) {
-    span item = search->items[index];
-    struct link *link = &search->links[index];
-    uint32_t *chain = &search->short_items;
+static void add_link(struct literal_search *search, uint32_t *chain, struct link link) {
+    link.next = *chain;
+    search->links[search->link_count++] = link;
+    *chain = search->link_count;
+}
+
+static void add_gram(struct literal_search *search, uint32_t item, const unsigned char *bytes,
+                     int32_t offset) {
+    uint32_t gram = gram_at(bytes);
+    search->marked[slot_of(gram, search->shift)] = 1;
+    add_link(search, chain_of(search, gram), (struct link){gram, item, offset, 0});
+}
+
+static int32_t rarest_place(const struct literal_search *search, span text) {
+    enum { RAREST = 100, LONGEST_TRIED = 48 };
     size_t lowest = SIZE_MAX;
-    for (uint32_t at = 0; at + LITERAL_GRAM <= size_min(item.len, 64); at++) {
-        uint32_t gram = gram_at(item.ptr + at);
-        size_t cost = 100 + CROWDING_COST * crowding(search, gram) -
-                      literal_rarity(span_sub(item, at, LITERAL_GRAM));
-        if (cost < lowest) {
-            lowest = cost;
-            *link = (struct link){.gram = gram, .offset = at};
-            chain = chain_of(search, gram);
-        }
+    int32_t best = 0;
+    for (size_t at = 0; at + LITERAL_GRAM < size_min(text.len, LONGEST_TRIED); at++) {
+        size_t cost = RAREST - literal_rarity(span_sub(text, at, LITERAL_GRAM + 1)) +
+                      CROWDING_COST * crowding(search, gram_at(text.ptr + at));
+        best = cost < lowest ? (int32_t)at : best;
+        lowest = size_min(cost, lowest);
     }
-    if (item.len >= LITERAL_GRAM)
-        search->marked[slot_of(link->gram, search->shift)] = 1;
-    link->next = *chain;
-    *chain = index + 1;
+    return best;
+}
+
+static void add_item(struct literal_search *search, uint32_t item) {
+    span text = search->items[item];
+    if (text.len < LITERAL_GRAM) {
+        add_link(search, &search->short_chain, (struct link){.item = item});
+        return;
+    }
+    int32_t at = rarest_place(search, text);
+    add_gram(search, item, text.ptr + at, at);
+    if (text.len > LITERAL_GRAM) {
+        add_gram(search, item, text.ptr + at + 1, at + 1);
+        return;
+    }
+    /* It has no second run, so it is filed under each byte that could come before it. */
+    for (unsigned before = CASE_BIT; before < 256; before = (before + 1) | CASE_BIT) {
+        unsigned char bytes[] = {(unsigned char)before, text.ptr[0], text.ptr[1], text.ptr[2]};
+        add_gram(search, item, bytes, -1);
+    }
 }
 
 const struct literal_search *literal_search_build(struct arena *arena, const span *items,
                                                   size_t count) {
+    size_t links = 0;
+    for (size_t i = 0; i < count; i++)
+        links += items[i].len == LITERAL_GRAM ? 1 + FOLDED_BYTES : 2;
     unsigned bits = 12;
-    while (bits < 24 && (size_t)1 << bits < count * SLOTS_PER_ITEM)
+    while (bits < 24 && (size_t)1 << bits < links * SLOTS_PER_LINK)
         bits++;
     struct literal_search *search = ARENA_NEW(arena, struct literal_search);
     if (!search)
@@ -88,7 +121,7 @@ const struct literal_search *literal_search_build(struct arena *arena, const spa
         .shift = 32 - bits,
         .marked = arena_alloc(arena, (size_t)1 << bits),
         .chains = ARENA_ARRAY(arena, uint32_t, (size_t)1 << (bits - SLOTS_PER_CHAIN_LOG)),
-        .links = ARENA_ARRAY(arena, struct link, count),
+        .links = ARENA_ARRAY(arena, struct link, links),
     };
     if (!search->marked || !search->chains || !search->links)
         return NULL;
@@ -97,17 +130,14 @@ const struct literal_search *literal_search_build(struct arena *arena, const spa
     return search;
 }
 
-static size_t mark_block(const struct literal_search *search, const unsigned char *bytes,
-                         size_t length, uint16_t *places) {
-    const unsigned char *marked = search->marked;
-    unsigned shift = search->shift;
-    size_t count = 0;
-#pragma GCC unroll 8
-    for (size_t at = 0; at < length; at++) {
-        places[count] = (uint16_t)at;
-        count += marked[slot_of(gram_at(bytes + at), shift)];
-    }
-    return count;
+/* A bit for each of `count` places, the first lowest. */
+static inline uint32_t marks_at(const struct literal_search *search, const unsigned char *bytes,
+                                size_t count) {
+    uint32_t marks = 0;
+#pragma GCC unroll 32
+    while (count--)
+        marks = 2 * marks + search->marked[slot_of(gram_at(bytes + STRIDE * count), search->shift)];
+    return marks;
 }
 
 static bool visit_place(const struct literal_search *search, span text, size_t place,
@@ -115,9 +145,9 @@ static bool visit_place(const struct literal_search *search, span text, size_t p
     uint32_t gram = gram_at(text.ptr + place);
     for (uint32_t at = *chain_of(search, gram); at; at = search->links[at - 1].next) {
         const struct link *link = &search->links[at - 1];
-        if (link->gram == gram && link->offset <= place &&
-            span_istarts(span_from(text, place - link->offset), search->items[at - 1]) &&
-            !visit(context, at - 1, place - link->offset))
+        size_t start = place - (size_t)link->offset; /* past the end, if it would be negative */
+        if (link->gram == gram && span_istarts(span_from(text, start), search->items[link->item]) &&
+            !visit(context, link->item, start))
             return false;
     }
     return true;
@@ -133,17 +163,18 @@ static bool visit_item(const span *items, size_t item, span text, literal_visito
 
 bool literal_search_run(const struct literal_search *search, span text, literal_visitor *visit,
                         void *context) {
-    size_t starts = text.len < LITERAL_GRAM ? 0 : text.len - LITERAL_GRAM + 1;
-    for (size_t block = 0; block < starts; block += BLOCK) {
-        uint16_t places[BLOCK];
-        size_t count =
-            mark_block(search, text.ptr + block, size_min(BLOCK, starts - block), places);
-        for (size_t i = 0; i < count; i++)
-            if (!visit_place(search, text, block + places[i], visit, context))
+    size_t places = text.len < LITERAL_GRAM ? 0 : (text.len - LITERAL_GRAM) / STRIDE + 1;
+    for (size_t first = 0; first < places; first += BLOCK) {
+        const unsigned char *bytes = text.ptr + STRIDE * first;
+        uint32_t marks = places - first >= BLOCK ? marks_at(search, bytes, BLOCK)
+                                                 : marks_at(search, bytes, places - first);
+        for (; marks; marks &= marks - 1)
+            if (!visit_place(search, text, STRIDE * (first + (size_t)__builtin_ctz(marks)), visit,
+                             context))
                 return false;
     }
-    for (uint32_t at = search->short_items; at; at = search->links[at - 1].next)
-        if (!visit_item(search->items, at - 1, text, visit, context))
+    for (uint32_t at = search->short_chain; at; at = search->links[at - 1].next)
+        if (!visit_item(search->items, search->links[at - 1].item, text, visit, context))
             return false;
     return true;
 }

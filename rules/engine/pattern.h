@@ -9,7 +9,8 @@
 struct pattern_literals {
     const span *texts;
     size_t count;
-    size_t lead; /* the most bytes of a match that come before the text, or SIZE_MAX */
+    size_t lead; /* the most bytes of a match before the text, white space aside; or SIZE_MAX */
+    const struct pattern_literals *spare; /* other texts of which the same is true, or NULL */
 };
 
 struct pattern {
@@ -27,6 +28,8 @@ void pattern_check(struct tree_file *file, size_t line, span source);
 /* Whether it is matched against characters rather than bytes. */
 bool pattern_is_unicode(span source);
 struct pattern_literals pattern_literals(struct arena *arena, span source);
+/* The earliest start of a match whose literal is at `offset`. */
+size_t pattern_earliest_start(span text, size_t offset, size_t lead);
 
 struct matcher *matcher_new(size_t pattern_count);
 void matcher_free(struct matcher *matcher);

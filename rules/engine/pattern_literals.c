@@ -5,7 +5,13 @@
 #include "rules/engine/literal_search.h"
 #include "scanner/base/utf8.h"
 
-enum { MAX_ALTERNATIVES = 64, MAX_NESTING = 32, ENOUGH_RARITY = 60, UNBOUNDED_COST = 12 };
+enum {
+    MAX_ALTERNATIVES = 64,
+    MAX_NESTING = 32,
+    ENOUGH_RARITY = 60,
+    BOUNDED_GAIN = 30,
+    SINGLE_GAIN = 4
+};
 
 struct reader {
     struct arena *arena;
@@ -18,8 +24,8 @@ struct reader {
 /* A stretch of a pattern. */
 struct piece {
     span literal; /* if it is one fixed character */
-    size_t width; /* the most bytes that it matches */
-    struct pattern_literals needs;
+    size_t width; /* the most bytes that it matches, white space aside */
+    struct pattern_literals needs, second_best;
 };
 
 static unsigned char peek(const struct reader *reader) {
@@ -77,9 +83,9 @@ static struct piece read_escape(struct reader *reader) {
     reader->at++;
     if (is_among(letter, "nrt"))
         return fixed_byte(reader, letter == 'n' ? '\n' : letter == 'r' ? '\r' : '\t');
-    if (is_among(letter, "bBAzZ"))
+    if (is_among(letter, "bBAzZs"))
         return (struct piece){0};
-    if (is_among(letter, "dDwWsShHvV"))
+    if (is_among(letter, "dDwWShHvV"))
         return any_character(reader);
     if (is_among(letter, "xpP") && peek(reader) == '{') {
         reader->at = size_add(span_find_byte(reader->text, reader->at, '}'), 1);
@@ -185,21 +191,28 @@ static size_t worth(struct pattern_literals needs) {
     for (size_t i = 0; i < needs.count; i++)
         least =
             size_min(least, needs.texts[i].len < LITERAL_GRAM ? 0 : literal_rarity(needs.texts[i]));
-    return least && needs.lead != SIZE_MAX ? least + UNBOUNDED_COST : least;
+    if (!least)
+        return 0;
+    return least + (needs.lead == SIZE_MAX ? 0 : BOUNDED_GAIN) +
+           (needs.count == 1 ? SINGLE_GAIN : 0);
 }
 
 /* `needs` belongs to a piece that starts at most `start` bytes into the sequence. */
 static void consider(struct piece *sequence, struct pattern_literals needs, size_t start) {
     needs.lead = size_add(needs.lead, start);
-    if (worth(needs) > worth(sequence->needs))
+    if (worth(needs) > worth(sequence->needs)) {
+        sequence->second_best = sequence->needs;
         sequence->needs = needs;
+    } else if (worth(needs) > worth(sequence->second_best)) {
+        sequence->second_best = needs;
+    }
 }
 
 static void end_run(struct reader *reader, struct piece *sequence, struct buf *run) {
     span *text = run->len >= LITERAL_GRAM ? ARENA_NEW(reader->arena, span) : NULL;
     if (text) {
         *text = arena_copy(reader->arena, buf_span(run));
-        consider(sequence, (struct pattern_literals){text, 1, 0}, sequence->width);
+        consider(sequence, (struct pattern_literals){.texts = text, .count = 1}, sequence->width);
     }
     sequence->width = size_add(sequence->width, run->len);
     run->len = 0;
@@ -225,9 +238,13 @@ static struct piece read_sequence(struct reader *reader) {
 static struct piece read_alternatives(struct reader *reader) {
     span texts[MAX_ALTERNATIVES];
     struct piece whole = {0};
+    bool first = true;
     bool covered = true;
     do {
         struct piece branch = read_sequence(reader);
+        if (first && peek(reader) != '|')
+            return branch;
+        first = false;
         covered &= branch.needs.count && whole.needs.count + branch.needs.count <= MAX_ALTERNATIVES;
         for (size_t i = 0; covered && i < branch.needs.count; i++)
             texts[whole.needs.count++] = branch.needs.texts[i];
@@ -244,5 +261,23 @@ static struct piece read_alternatives(struct reader *reader) {
 struct pattern_literals pattern_literals(struct arena *arena, span source) {
     struct reader reader = {.arena = arena, .text = source, .unicode = pattern_is_unicode(source)};
     struct piece whole = read_alternatives(&reader);
-    return reader.lost || reader.at != source.len ? (struct pattern_literals){0} : whole.needs;
+    if (reader.lost || reader.at != source.len)
+        return (struct pattern_literals){0};
+    struct pattern_literals *spare =
+        whole.second_best.count ? ARENA_NEW(arena, struct pattern_literals) : NULL;
+    if (spare)
+        *spare = whole.second_best;
+    whole.needs.spare = spare;
+    return whole.needs;
+}
+
+size_t pattern_earliest_start(span text, size_t offset, size_t lead) {
+    if (lead >= offset)
+        return 0;
+    for (; offset > 0; offset--) {
+        unsigned char byte = text.ptr[offset - 1];
+        if (!ascii_is_space(byte) && byte != '\v' && lead-- == 0)
+            break;
+    }
+    return offset;
 }

@@ -96,6 +96,7 @@ static void patterns_give_the_literals_that_they_need(void **state) {
         {"\\w+@example\\.com", "@example.com", SIZE_MAX},
         {"(?<!quoted)[^]x]word", "word", 1},
         {"(?i)привет hello", " hello", 24},
+        {"ab\\s*=\\s+word", "word", 3},
         {"(?:optional)?ab", "", 0},
         {"long|a", "", 0},
         {"(?x) spaced out", "", 0},
@@ -116,15 +117,15 @@ static void patterns_give_the_literals_that_they_need(void **state) {
 static bool literal_follows(struct pattern_literals literals, span text, size_t start) {
     for (size_t i = 0; i < literals.count; i++) {
         size_t at = span_ifind(text, start, literals.texts[i]);
-        if (at != NO_OFFSET && at - start <= literals.lead)
-            return true;
+        if (at != NO_OFFSET && pattern_earliest_start(text, at, literals.lead) <= start)
+            return !literals.spare || literal_follows(*literals.spare, text, start);
     }
     return false;
 }
 
 static size_t check_random_pattern(span source) {
-    static const char *const words[] = {"abab", "ABAB", "kkkk", "kk\u212ak", "a", "b",
-                                        "é",    "É",    "]",    "|",         "("};
+    static const char *const words[] = {"abab", "ABAB", "kkkk", "kk\u212ak", "a",    "b", "é",
+                                        "É",    "]",    "|",    "(",         " \v ", " "};
     struct pattern pattern = {.source = source, .literals = pattern_literals(&arena, source)};
     struct matcher *matcher = pattern.literals.count ? matcher_new(1) : NULL;
     enum pattern_failure failure = PATTERN_SOUND;
@@ -142,11 +143,13 @@ static size_t check_random_pattern(span source) {
 
 static void every_match_holds_a_literal_within_its_lead(void **state) {
     (void)state;
-    static const char *const pieces[] = {
-        "abab", "abab", "kkkk", "a",   "b",     "é",   "(",       "(?:",  "(?=",   "(?!",
-        ")",    ")",    "|",    "?",   "*",     "+",   "{2}",     "{0}",  "{0,2}", "{1,}",
-        ".",    "\\w",  "\\b",  "\\|", "\\(",   "[|]", "[](]",    "[aA]", "[^a]",  "[\\]]",
-        "(?i)", "^",    "$",    "\\1", "\\x61", "\\Q", "\\x{e9}", "]",    "(?#",   "[[:alpha:]]"};
+    static const char *const pieces[] = {"abab",    "abab", "kkkk", "a",    "b",     "é",
+                                         "(",       "(?:",  "(?=",  "(?!",  ")",     ")",
+                                         "|",       "?",    "*",    "+",    "{2}",   "{0}",
+                                         "{0,2}",   "{1,}", ".",    "\\w",  "\\b",   "\\|",
+                                         "\\(",     "[|]",  "[](]", "[aA]", "[^a]",  "[\\]]",
+                                         "(?i)",    "^",    "$",    "\\1",  "\\x61", "\\Q",
+                                         "\\x{e9}", "]",    "(?#",  "\\s",  "\\s+",  "[[:alpha:]]"};
     size_t matches = 0;
     for (size_t round = 0; round < 20000; round++)
         matches += check_random_pattern(random_join(pieces, COUNT_OF(pieces), 2 + below(5)));
