@@ -25,11 +25,14 @@ bool node_encloses(const struct node *outer, const struct node *inner) {
 bool nodes_are_alternatives(const struct node *a, const struct node *b) {
     /* Nodes are in file order, so the later of two is never the other's ancestor. */
     const struct node *from_a = a, *from_b = b;
-    while (from_a != from_b) {
-        const struct node **later = from_a > from_b ? &from_a : &from_b;
-        *later = (*later)->parent;
+    while (from_a && from_b && from_a != from_b) {
+        if (from_a > from_b)
+            from_a = from_a->parent;
+        else
+            from_b = from_b->parent;
     }
-    return from_a != a && from_a != b && node_has_type(from_a, SPAN("multipart/alternative"));
+    return from_a && from_a != a && from_a != b &&
+           node_has_type(from_a, SPAN("multipart/alternative"));
 }
 
 /* Bodies are compared by a keyed hash, so each is decoded once however many share its label. */

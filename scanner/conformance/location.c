@@ -135,19 +135,22 @@ static size_t find_unencoded(const struct location *location) {
     if (!uri_check_characters(raw).cause)
         return NO_OFFSET;
     struct encoded_word word = {0}, next;
+    bool more_words = encoded_word_find(packed, 0, &next);
     size_t kept = 0; /* the offset in `packed` */
     for (struct lexer lexer = lexer_on(raw); !lex_done(&lexer); lexer.at++, kept++) {
         size_t start = lexer.at;
         bool in_word = kept < word.end;
-        bool opens_word = !in_word && encoded_word_at(packed, kept, &next);
+        bool opens_word = more_words && kept == next.start;
         bool between_words = opens_word && kept > 0 && kept == word.end;
         if (lex_fws(&lexer) && !in_word && !between_words &&
             has_blank(span_between(raw, start, lexer.at)))
             return start;
-        if (opens_word)
+        if (opens_word) {
             word = next;
-        else if (!in_word && !lex_done(&lexer) && !uri_allows(lex_peek(&lexer)))
+            more_words = encoded_word_find(packed, word.end, &next);
+        } else if (!in_word && !lex_done(&lexer) && !uri_allows(lex_peek(&lexer))) {
             return lexer.at;
+        }
     }
     return NO_OFFSET;
 }

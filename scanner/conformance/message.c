@@ -162,15 +162,15 @@ static void keep(struct block *block, enum field_kind kind, const struct mime_fi
 static void check_repeat(const struct checker *checker, enum field_kind kind,
                          const struct mime_field *field) {
     const struct mime_field *first = checker->own.fields[kind];
-    span value = span_trim(field->value), first_value = span_trim(first->value);
     if (kind > SUBJECT && kind != RETURN_PATH)
         return;
     enum check check =
         kind == RETURN_PATH ? CHECK_MESSAGE_RETURN_PATH_REPEATED : CHECK_MESSAGE_DUPLICATE_FIELD;
     DEVIATE_CLASH(checker->report, check, field_site(checker, field), field_site(checker, first),
                   "%s is repeated with %s value: %s, then %s.", kinds[kind].name.ptr,
-                  span_eq(value, first_value) ? "the same" : "a different", QUOTE(first_value),
-                  QUOTE(value));
+                  span_eq(span_trim(field->value), span_trim(first->value)) ? "the same"
+                                                                            : "a different",
+                  QUOTE(span_trim(first->value)), QUOTE(span_trim(field->value)));
 }
 
 static void check_trace_order(const struct checker *checker, const struct mime_field *field) {

@@ -237,6 +237,8 @@ void conformance_add_reference(struct conformance *conformance, const struct mim
 bool conformance_resolves(struct conformance *conformance, const struct mime_entity *leaf,
                           span reference, span base_element) {
     struct node *source = node_of(conformance, leaf);
+    if (!label_afford(conformance, source, base_element))
+        return false;
     span base = base_element.len ? uri_without_fragment(base_element) : NO_SPAN;
     span uri =
         match_absolute(conformance, source, BASIS_RFC, base, uri_without_fragment(reference));

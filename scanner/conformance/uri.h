@@ -40,7 +40,7 @@ struct fault uri_check(span text, bool any_octet);
 bool uri_scheme_registered(span scheme);
 
 /* These add a spelling that is equal for URIs, or for ids, that lenient readers take for one. */
-void uri_add_near_key(struct buf *out, span uri);
+void uri_add_near_key(struct buf *out, span text);
 void id_add_near_key(struct buf *out, span id);
 
 #endif

@@ -13,7 +13,8 @@ def named_ids():
 
 def test_every_id_exists():
     packs = "".join(path.read_text() for path in (ROOT / "rules/packs").glob("*.yaml"))
-    assert named_ids() - set(check_levels()) <= set(re.findall(r"^- id: (\S+)", packs, re.MULTILINE))
+    rules = set(re.findall(r"^- id: (\S+)", packs, re.MULTILINE))
+    assert named_ids() - set(check_levels()) - rules == set()
 
 
 def test_every_check_of_these_rfcs_is_traced():

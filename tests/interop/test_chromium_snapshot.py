@@ -28,7 +28,8 @@ def snapshot(tmp_path_factory):
     for name, text in SITE.items():
         (folder / name).write_text(text, encoding="utf-8")
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, Chromium() as browser:
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
+    with server, Chromium() as browser:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         browser.open(f"http://127.0.0.1:{server.server_port}/index.html#top")
         data = browser.snapshot()

@@ -68,7 +68,8 @@ class Generator:
             lines.append("")
             for at, octet in enumerate(line, 1):
                 literal = 32 <= octet < 127 and octet not in b"=-" and not self.chance(0.02)
-                piece = chr(octet) if literal and (octet, at) != (32, len(line)) else f"={octet:02X}"
+                trailing_space = octet == 32 and at == len(line)
+                piece = chr(octet) if literal and not trailing_space else f"={octet:02X}"
                 if len(lines[-1] + piece) > 75 or self.chance(0.01):
                     lines[-1:] = [lines[-1] + "=", ""]
                 lines[-1] += piece

@@ -84,8 +84,8 @@ EVIDENCE = {
 
 def shows(data, report, check):
     """Whether the report has the deviation as a usual one, and the bytes there bear it out."""
-    return any(entry["id"] == check and entry.get("usual") and EVIDENCE[check](data, entry["offset"])
-               for entry in report["deviations"])
+    return any(entry["id"] == check and entry.get("usual")
+               and EVIDENCE[check](data, entry["offset"]) for entry in report["deviations"])
 
 
 def unusual_errors(report):

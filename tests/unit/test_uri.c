@@ -37,7 +37,8 @@ static void resolves_as_section_5_4_shows(void **state) {
         {"g#s/../x", "http://a/b/c/g"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_string_equal(resolved("http://a/b/c/d;p?q", span_cstr(cases[i][0])).ptr, cases[i][1]);
+        assert_string_equal(resolved("http://a/b/c/d;p?q", span_cstr(cases[i][0])).ptr,
+                            cases[i][1]);
 }
 
 static void resolves_against_unusual_bases(void **state) {
@@ -58,8 +59,8 @@ static span random_text(uint64_t *seed, const char *const *pieces, size_t count)
 static void judges_syntax_as_uriparser_does(void **state) {
     (void)state;
     static const char *const pieces[] = {
-        "http:", "//", "//", "/", "/", ":", "@",     "?", "#", "%41", "%4", "[",
-        "]",     "80", "a",  "b", ".", "~", "[::1]", " ", "|", "\xe9", "!$&'()*+,;=-_",
+        "http:", "//", "//", "/", "/", ":",     "@", "?", "#",    "%41",           "%4", "[", "]",
+        "80",    "a",  "b",  ".", "~", "[::1]", " ", "|", "\xe9", "!$&'()*+,;=-_",
     };
     size_t valid = 0;
     for (uint64_t seed = 0; seed < 200000; arena_free(&arena)) {
