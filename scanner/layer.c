@@ -145,13 +145,13 @@ void layer_take(void *context, const struct candidate *candidate) {
 static bool is_plain_header(const struct layer *layer, const struct mime_entity *entity,
                             const struct salvage_block *block) {
     return entity && block->header_end <= layer_offset(layer, entity, entity->body_offset) &&
-           !layer->readings->disputed && !splits_on_content(entity);
+           !readings_of(layer->readings, entity)->disputed && !splits_on_content(entity);
 }
 
 /* Whether the block lies in a leaf whose very bytes have had a reading of their own. */
 static bool is_searched(const struct layer *layer, const struct mime_entity *entity,
                         const struct salvage_block *block) {
-    return entity && entity->is_leaf && entity->encoding <= ENCODING_BINARY &&
+    return entity->encoding <= ENCODING_BINARY &&
            layer->readings->entities[entity->index].scanned.searched &&
            block->start >= layer_offset(layer, entity, entity->body_offset);
 }
@@ -167,7 +167,7 @@ void layer_salvage(struct layer *layer) {
         const struct mime_entity *entity = layer_entity_at(layer, block.start);
         if (!scan->options->every_reading && is_plain_header(layer, entity, &block))
             continue;
-        bool confined = entity && entity->is_leaf && !readings->disputed;
+        bool confined = entity && entity->is_leaf && !readings_of(readings, entity)->disputed;
         bool quoted =
             (confined && block.start >= layer_offset(layer, entity, entity->body_offset)) ||
             (!readings->tree && !layer->depth);
@@ -175,7 +175,7 @@ void layer_salvage(struct layer *layer) {
          */
         if (quoted && !(block.decoders & ~(1U << DECODER_NONE)) && !block.unknown_encoding)
             continue;
-        if (!readings->disputed && is_searched(layer, entity, &block))
+        if (confined && is_searched(layer, entity, &block))
             continue;
         if (budget_spent(scan->budget))
             return;

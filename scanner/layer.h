@@ -11,8 +11,6 @@ struct readings {
     struct arena *arena;
     struct entity_readings *entities;
     struct buf layers, messages;
-
-    bool disputed; /* readers may disagree on the structure */
 };
 
 /* The entities that lie in one run of bytes. An encoded composite starts a new layer. */

@@ -67,7 +67,7 @@ struct readings *readings_start(struct scan *scan, const struct mime_tree *tree,
     size_t *layer_indexes = ARENA_ARRAY(arena, size_t, tree->entity_count);
     if (!readings || !entities || !layer_indexes)
         return NULL;
-    *readings = (struct readings){scan, tree, arena, entities, buf_on(arena), buf_on(arena), false};
+    *readings = (struct readings){scan, tree, arena, entities, buf_on(arena), buf_on(arena)};
     add_layer(readings, file, tree->top);
     for (const struct mime_entity *entity = tree->top; entity; entity = entity->next) {
         size_t index = entity->parent ? layer_indexes[entity->parent->index] : 0;
@@ -177,9 +177,10 @@ void readings_finish(struct readings *readings, bool is_input) {
     }
     if (!readings->scan->facts)
         return;
-    for (const struct mime_entity *entity = readings->tree->top; entity && !readings->disputed;
-         entity = entity->next)
-        readings->disputed = splits_on_structure(entity);
+    for (const struct mime_entity *entity = readings->tree->top; entity; entity = entity->next)
+        readings_of(readings, entity)->disputed =
+            (entity->parent && readings_of(readings, entity->parent)->disputed) ||
+            splits_on_structure(entity);
     for (size_t i = 0; i < BUF_COUNT(&readings->layers, struct layer); i++)
         layer_salvage(layer_of(readings, i));
 }

@@ -9,10 +9,11 @@
 struct entity_readings {
     bool joins_lines;       /* Chromium reads this leaf with every CRLF removed */
     struct scanned scanned; /* by the RFC reading */
-    bool differs;           /* they found content here that the RFC reading lacks */
-    bool markup_differs;    /* with other tags or another magic */
-    bool known;             /* this leaf's content is on record */
-    uint64_t outline;       /* of that content */
+    bool disputed;       /* readers may disagree on its structure, or on that of what encloses it */
+    bool differs;        /* they found content here that the RFC reading lacks */
+    bool markup_differs; /* with other tags or another magic */
+    bool known;          /* this leaf's content is on record */
+    uint64_t outline;    /* of that content */
 };
 
 struct readings;

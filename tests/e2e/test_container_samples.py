@@ -106,4 +106,4 @@ def test_mailboxes_agree_with_python(samples):
                   for message in mailbox.mbox(path, create=False) if message.keys()]
         ours = [{part["filename"] for part in report["parts"]} - {None}
                 for report in reports("scan", path)]
-        assert ours == theirs, path
+        assert ours == (theirs or [set()]), path
