@@ -135,6 +135,7 @@ static void answer(struct connection *connection, const struct job_result *resul
     }
     describe(&clamd->line, span_cstr(clamd->label), &decision);
     reply(connection, buf_span(&clamd->line));
+    connection->heard_out = clamd->phase == PHASE_SCAN && !clamd->in_session;
     if (clamd->phase == PHASE_SCAN || !clamd->in_session)
         end_command(connection);
 }

@@ -121,7 +121,8 @@ static bool wind_down(struct connection *connection) {
     if (connection->finished && !connection->lingering) {
         request_abandon(&connection->request);
         connection->lingering = true;
-        return !connection->ended && shutdown(connection->socket, SHUT_WR) == 0;
+        return !connection->ended && !connection->heard_out &&
+               shutdown(connection->socket, SHUT_WR) == 0;
     }
     return !connection->ended;
 }

@@ -33,6 +33,7 @@ struct connection {
     struct buf out;
     struct descriptors descriptors; /* passed to us */
     bool finished;                  /* set it to close once `out` has been sent */
+    bool heard_out; /* nothing more is on its way, so closing need not wait for the client */
 
     int socket; /* -1 once it is closed, while its request still runs */
     struct event *readable, *writable;

@@ -4,8 +4,8 @@
 #include "scanner/daemon/process.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
-#include <stdlib.h>
 
 enum { SWEEP_MS = 100, HANDSHAKE_MS = 50, LAST_FLUSH_MS = 2000, RELOAD_REST = 4 };
 
@@ -88,6 +88,7 @@ static void on_sweep(evutil_socket_t fd, short what, void *context) {
             listener_close(listener);
         listener_sweep(listener, now);
     }
+    log_flush(&server->log, 0);
 }
 
 static bool has_drained(const struct server *server) {
@@ -105,7 +106,9 @@ static void serve(struct server *server) {
               ruleset_sha256(server_generation(server)->rules));
     process_notify("READY=1");
     while (!has_drained(server)) {
-        log_flush(&server->log, 0);
+        /* Under load, lines share a write. */
+        if (!server->requests.running || server->log.text.len >= PIPE_BUF)
+            log_flush(&server->log, 0);
         if (event_base_loop(server->events, EVLOOP_ONCE) != 0)
             break;
         if (server->reload_wanted && !server->draining && clock_ns() >= server->next_reload_ns)

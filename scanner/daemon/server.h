@@ -19,7 +19,7 @@ struct server {
     size_t most_connections; /* for each listener, by the limit on open files */
     struct requests requests;
     struct metrics metrics;
-    struct log log; /* written once for each turn of the loop */
+    struct log log;
 
     bool reload_wanted;
     uint64_t next_reload_ns;

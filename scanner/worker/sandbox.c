@@ -92,7 +92,7 @@ static int add_rules(scmp_filter_ctx filter, int socket) {
         SCMP_SYS(getrandom),      SCMP_SYS(futex),         SCMP_SYS(sched_yield),
         SCMP_SYS(getpid),         SCMP_SYS(gettid),        SCMP_SYS(rt_sigreturn),
         SCMP_SYS(rt_sigprocmask), SCMP_SYS(exit_group),    SCMP_SYS(restart_syscall),
-        SCMP_SYS(sigaltstack),
+        SCMP_SYS(sigaltstack),    SCMP_SYS(poll),          SCMP_SYS(ppoll),
     };
     const struct {
         int call;

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <malloc.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -76,6 +77,8 @@ static span receive(struct worker *worker, size_t size) {
         if (!buf_reserve(in, size_max(size - in->len, READ_SIZE)))
             _exit(EXIT_FAILURE);
         while (in->len < size) {
+            /* Asleep in recvmsg, we would also be woken each time the pool read an answer. */
+            poll(&(struct pollfd){.fd = worker->socket, .events = POLLIN}, 1, -1);
             ssize_t got = descriptors_receive(&worker->descriptors, WIRE_MAX_DEPTH, worker->socket,
                                               in->ptr + in->len, in->capacity - in->len);
             if (got == 0 || (got < 0 && errno != EINTR))
