@@ -5,9 +5,7 @@
 #include <unistd.h>
 
 enum {
-    /* A guess at the time that a scan takes, which only has to put turns in order. */
-    COST_NS = 100000,
-    COST_NS_PER_BYTE = 5,
+    FIXED_COST = 16 << 10, /* of a request, in bytes that would take as long to scan */
     LARGE_MESSAGE = 1 << 20,
 };
 
@@ -51,7 +49,6 @@ static void on_done(struct job *job, const struct job_result *result) {
 void request_begin(struct request *request) {
     request_abandon(request);
     request->size = 0;
-    request->begun_ns = clock_ns();
     request->bytes = buf_on(request->all->arena);
     request->options =
         (struct scan_options){.profile = PROFILE_MAIL, .limits = request->all->config->limits};
@@ -97,6 +94,8 @@ void request_expect(struct request *request, size_t size) {
 void request_add(struct request *request, span bytes) {
     struct requests *all = request->all;
     request_expect(request, bytes.len);
+    if (!request->size)
+        request->begun_ns = clock_ns();
     request->size += bytes.len;
     while (request->state == REQUEST_RECEIVING &&
            all->buffered + bytes.len > all->config->buffered_bytes)
@@ -110,18 +109,15 @@ void request_add(struct request *request, span bytes) {
         all->buffered += bytes.len;
 }
 
-/* Each peer's requests are spaced out by their cost, and the queue is in the order of those times,
- * so a peer with many cannot keep another waiting. Large messages count as another peer's. */
+/* Self-clocked fair queueing: each peer's requests are spaced out by their cost, starting from the
+ * turn now being served, so a peer with many cannot keep another waiting. Large messages count as
+ * another peer's. */
 static void enqueue(struct request *request) {
     struct requests *all = request->all;
-    const struct request *first = TAILQ_FIRST(&all->queue);
-    uint64_t *last =
-        &all->last_turns[(request->peer + (request->size > LARGE_MESSAGE)) % PEER_SLOTS];
-    /* Debts from before the present backlog are forgiven. */
-    uint64_t start = request->submitted_ns;
-    if (first && *last > start && *last >= first->turn)
-        start = *last;
-    request->turn = *last = start + COST_NS + request->size * COST_NS_PER_BYTE;
+    size_t peer = request->peer + (request->size > LARGE_MESSAGE);
+    uint64_t *last = &all->last_turns[peer % PEER_SLOTS];
+    uint64_t start = all->queued && *last > all->turn ? *last : all->turn;
+    request->turn = *last = start + FIXED_COST + request->size;
 
     move_to(request, REQUEST_QUEUED);
     struct request *before = TAILQ_LAST(&all->queue, request_list);
@@ -162,6 +158,7 @@ void requests_dispatch(struct requests *all, struct pool *pool) {
     bool submitted = false;
     while (all->queued && pool_has_room(pool)) {
         struct request *request = TAILQ_FIRST(&all->queue);
+        all->turn = request->turn;
         move_to(request, REQUEST_RUNNING);
         pool_submit(pool, &request->job);
         submitted = true;

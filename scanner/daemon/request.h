@@ -26,6 +26,7 @@ struct requests {
     struct request_list queue;                 /* by turn */
     size_t queued, running;
     size_t buffered;
+    uint64_t turn; /* of the request last handed over */
     uint64_t last_turns[PEER_SLOTS];
 };
 

@@ -101,9 +101,14 @@ struct channel_end channel_close(struct channel *channel) {
     return end;
 }
 
+static void restart_clock(struct channel *channel) {
+    channel->quiet_ticks = 0;
+    channel->quiet_since_ns = clock_ns();
+}
+
 void channel_add(struct channel *channel, struct job *job) {
     if (!channel->jobs.count)
-        channel->quiet_ticks = 0;
+        restart_clock(channel);
     job_queue_add(&channel->jobs, job);
     wire_add_job(&channel->out, job);
     span bytes = job->input.bytes;
@@ -120,8 +125,9 @@ bool channel_send(struct channel *channel) {
         return false;
     span staged = span_from(buf_span(&channel->out), channel->sent);
     ssize_t sent = descriptors_send(&channel->descriptors, channel->socket, staged, channel->tail);
+    /* Descriptors in transit are limited for each user, so other programs' can fill the quota. */
     if (sent < 0)
-        return errno == EAGAIN || errno == EINTR;
+        return errno == EAGAIN || errno == EINTR || errno == ETOOMANYREFS;
     if ((size_t)sent < staged.len) {
         channel->sent += (size_t)sent;
     } else {
@@ -141,7 +147,7 @@ static bool deliver_answer(struct channel *channel, span output, span summary) {
         return false;
     }
     channel->answered++;
-    channel->quiet_ticks = 0;
+    restart_clock(channel);
     return true;
 }
 

@@ -23,6 +23,7 @@ struct channel {
     size_t answered;
     size_t max_frame;
     size_t quiet_ticks; /* since it last answered, while it has had a job */
+    uint64_t quiet_since_ns;
     bool watched_for_room;
 
     struct buf in, out;

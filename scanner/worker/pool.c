@@ -16,7 +16,8 @@
 enum {
     TICKS_PER_SECOND = 4,
     MAX_PENDING = 512, /* each may hold a descriptor */
-    LOW_LATENCY_DEPTH = 8,
+    LOW_LATENCY_DEPTH = 4,
+    SLOW_JOB_NS = 5000000, /* a server puts nothing behind such a job */
     /* A worker gets no further job while it has this many bytes to scan. */
     BATCH_BACKLOG = 2 << 20,
     LOW_LATENCY_BACKLOG = 64 << 10,
@@ -109,6 +110,9 @@ static void lose(struct pool *pool, struct channel *channel, bool hung) {
 }
 
 static bool takes_jobs(const struct pool *pool, const struct channel *channel) {
+    if (pool->settings.low_latency && channel->jobs.count &&
+        clock_ns() - channel->quiet_since_ns > SLOW_JOB_NS)
+        return false;
     return channel->jobs.count < pool->depth && channel->jobs.bytes < pool->backlog &&
            !channel->tail.len && !channel->watched_for_room;
 }

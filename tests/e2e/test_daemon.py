@@ -11,6 +11,7 @@ import socket
 import stat
 import struct
 import subprocess
+import time
 
 import pytest
 import yaml
@@ -185,7 +186,8 @@ def test_jobs_behind_a_killed_or_stuck_worker_are_answered(server_folder, send):
             (worker,) = wait_for(daemon.workers, "a worker")
             os.kill(worker, signal.SIGSTOP)
             clients = [send(daemon.clamd, instream(mail.CLEAN)) for _ in range(3)]
-            daemon.await_metric("running_messages", 3)
+            wait_for(lambda: daemon.metric("running_messages") + daemon.metric("queued_messages")
+                     == 3, "the messages")
             if kills:
                 os.kill(worker, signal.SIGKILL)
             assert [read_to_end(client) for client in clients] == [OK] * 3
@@ -202,10 +204,13 @@ def test_a_full_queue_sheds_the_peer_that_filled_it(server_folder, send):
             for count in range(3):
                 greedy.append(send(daemon.clamd, instream(large)))
                 daemon.await_metric("queued_messages", count)
+            time.sleep(0.1)
             other = send(daemon.http, b"POST /v1/scan HTTP/1.0\r\nContent-Length: 2\r\n\r\nhi")
             assert read_to_end(greedy[2]) == OVERLOAD
         assert read_to_end(other).startswith(b"HTTP/1.1 200 ")
         assert [read_to_end(client) for client in greedy[:2]] == [OK, OK]
+    assert [line["listener"] for line in daemon.log("scan") if "incomplete" not in line] == [
+        "clamd", "http", "clamd"]
 
 
 def test_a_long_wait_is_a_temporary_failure_on_every_listener(server_folder, send):
