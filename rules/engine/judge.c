@@ -5,6 +5,9 @@
 
 /* Past this, a finding whose severity is still open is kept without its evidence. */
 enum { DETAIL_BUDGET = 16 << 20 };
+/* Past this many groups, and one for each KiB of input, the parts of a flood share a group. */
+enum { MAX_GROUPS = 100000 };
+#define ANY_PART SIZE_MAX
 
 struct group_key {
     size_t part;
@@ -79,7 +82,8 @@ static struct group *add_group(struct judge *judge, const struct rule *rule,
             (struct hit){.trigger = ruleset_trigger(judge->rules, key->hits[i].trigger),
                          .adjustments = key->hits[i].adjustments};
     struct docket *docket = &judge->dockets[rule->index];
-    bool in_detail = deserves_detail(judge, docket, group);
+    judge->group_count++;
+    bool in_detail = key->part == ANY_PART || deserves_detail(judge, docket, group);
     for (size_t i = 0; i < hit_count; i++)
         describe_hit(judge, &group->hits[i], in_detail);
     if (!docket->first)
@@ -87,6 +91,27 @@ static struct group *add_group(struct judge *judge, const struct rule *rule,
     *(docket->first ? &docket->last->next : &docket->first) = group;
     docket->last = group;
     return group;
+}
+
+static struct site fact_site(const struct judge *judge) {
+    const struct observation *seen = &judge->evaluation.seen;
+    return (struct site){seen->document->part, seen->document->region, seen->fact->offset};
+}
+
+/* A fact that matches in a new way still gets a group of its own, so the worst is never lost. */
+static struct group *find_group(struct judge *judge, const struct rule *rule, struct group_key *key,
+                                size_t hit_count) {
+    judge->key.len = sizeof *key + hit_count * sizeof(struct key_hit);
+    struct group *group = table_get(&judge->groups, buf_span(&judge->key));
+    if (!group && judge->group_count >= MAX_GROUPS + judge->report->size / 1024) {
+        key->part = ANY_PART;
+        group = table_get(&judge->groups, buf_span(&judge->key));
+        if (group && !judge->flooded)
+            report_gap(judge->report, GAP_LIMIT, "findings", fact_site(judge),
+                       "There are too many findings to judge each part on its own.");
+        judge->flooded |= group != NULL;
+    }
+    return group ? group : add_group(judge, rule, key, hit_count);
 }
 
 /* Files the fact under the triggers of one rule that it matched. */
@@ -114,10 +139,9 @@ static void file_fact(struct judge *judge, const uint32_t *matched, size_t count
         return;
     key->part = seen->part->index;
     key->allowance = find_allowance(judge, rule, seen->part, seen->fact);
-    judge->key.len = sizeof *key + hit_count * sizeof(struct key_hit);
-    struct group *group = table_get(&judge->groups, buf_span(&judge->key));
-    if (group || (group = add_group(judge, rule, key, hit_count)))
-        repeats_add(&group->repeats, seen->document->pass, occurrences);
+    struct group *group = find_group(judge, rule, key, hit_count);
+    if (group)
+        repeats_add(&group->repeats, key->part == ANY_PART ? 0 : seen->document->pass, occurrences);
 }
 
 static int by_number(const void *left, const void *right) {
@@ -127,11 +151,8 @@ static int by_number(const void *left, const void *right) {
 }
 
 static void check_fact_patterns(struct judge *judge, const struct rule *rule) {
-    const struct observation *seen = &judge->evaluation.seen;
     if (judge->evaluation.failure != PATTERN_SOUND)
-        judge_check_patterns(
-            judge, rule,
-            (struct site){seen->document->part, seen->document->region, seen->fact->offset});
+        judge_check_patterns(judge, rule, fact_site(judge));
 }
 
 static void take_fact(struct fact_sink *sink, const struct document *document,
@@ -201,7 +222,8 @@ struct fact_sink *judge_start(struct judge *judge, struct report *report) {
     for (size_t i = 0; i < judge->suspected_count; i++)
         judge->dockets[judge->suspected[i]->index] = (struct docket){0};
     memset(judge->censuses, 0, judge->rules->requirement_count * sizeof(struct census));
-    judge->suspected_count = judge->detail_bytes = 0;
+    judge->suspected_count = judge->detail_bytes = judge->group_count = 0;
+    judge->flooded = false;
     judge->report = report;
     judge->groups = judge->marks = table_on(report->arena);
     judge->evaluation.budget = report->arena->budget;

@@ -77,7 +77,8 @@ struct judge {
     struct census *censuses; /* by requirement */
     struct table groups, marks;
     struct buf key;
-    size_t detail_bytes;
+    size_t detail_bytes, group_count;
+    bool flooded;
 };
 
 static inline void repeats_add(struct repeats *repeats, unsigned pass, size_t count) {

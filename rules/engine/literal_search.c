@@ -11,8 +11,9 @@ enum { CASE_BIT = 0x20, FOLDED_BYTES = 128 };
 struct link {
     uint32_t gram;
     uint32_t item;
-    int32_t offset; /* of the gram in its item, from -1 */
-    uint32_t next;  /* a link's index plus 1, or 0 */
+    int32_t offset;  /* of the gram in its item, from -1 */
+    uint32_t next;   /* a link's index plus 1, or 0 */
+    uint32_t length; /* of the chain from here on */
 };
 
 struct literal_search {
@@ -53,15 +54,13 @@ static uint32_t *chain_of(const struct literal_search *search, uint32_t gram) {
 }
 
 static size_t crowding(const struct literal_search *search, uint32_t gram) {
-    enum { MOST = 32 };
-    size_t count = 0;
-    for (uint32_t at = *chain_of(search, gram); at && count < MOST; at = search->links[at - 1].next)
-        count++;
-    return count;
+    uint32_t first = *chain_of(search, gram);
+    return first ? search->links[first - 1].length : 0;
 }
 
 static void add_link(struct literal_search *search, uint32_t *chain, struct link link) {
     link.next = *chain;
+    link.length = 1 + (*chain ? search->links[*chain - 1].length : 0);
     search->links[search->link_count++] = link;
     *chain = search->link_count;
 }
@@ -70,7 +69,8 @@ static void add_gram(struct literal_search *search, uint32_t item, const unsigne
                      int32_t offset) {
     uint32_t gram = gram_at(bytes);
     search->marked[slot_of(gram, search->shift)] = 1;
-    add_link(search, chain_of(search, gram), (struct link){gram, item, offset, 0});
+    add_link(search, chain_of(search, gram),
+             (struct link){.gram = gram, .item = item, .offset = offset});
 }
 
 static int32_t rarest_place(const struct literal_search *search, span text) {

@@ -198,6 +198,16 @@ def test_a_flood_keeps_true_counts_and_the_worst_finding(tmp_path):
     assert len(rest) == 100 and sum(finding["count"] for finding in rest) == 6000
 
 
+def test_a_flood_past_the_bound_on_memory_is_incomplete_and_keeps_the_worst(tmp_path):
+    entries = [rule(str(number), "low", match=having("NEEDLE"), requires={"fact": "file"},
+                    adjust={"when": having("WORST"), "severity": "high"}) for number in range(40)]
+    flood = [part(b"NEEDLE %d" % number) for number in range(3000)]
+    report = judge(tmp_path, entries, archive(b"<p>", *flood, part(b"NEEDLE WORST")))
+    assert [gap["kind"] for gap in report["gaps"]] == ["findings"]
+    assert outline(report, "severity", "after").count(("high", " WORST")) == 40
+    assert sum(finding["count"] for finding in report["findings"]) == 40 * 3001
+
+
 def test_the_index_hides_no_match(tmp_path):
     """Hundreds of patterns behind the literal filter find just what Python's `re` finds."""
     chance = random.Random(5)
