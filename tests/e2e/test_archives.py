@@ -10,6 +10,7 @@ import shutil
 import struct
 import subprocess
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
@@ -102,6 +103,8 @@ def test_encrypted_7z(tmp_path, hide_names):
      ("encrypted", "pgp")),
     (mail(b"\x85\x01\x0c\x03" + bytes(40), "a.txt.gpg"), ("encrypted", "pgp")),
     (b"\0\0\0\0\0\0\0**ACE**" + bytes(40), ("damaged", "ace")),
+    (zip_of({"META-INF/manifest.xml": '<m:manifest xmlns:m="urn:m"><m:encryption-data/>'}),
+     ("encrypted", "office")),
     (b"vhdxfile" + bytes(600), ("damaged", "vhd")),
     (bytes(0x8000) + b"\0BEA01\1" + bytes(0x800), ("damaged", "udf")),
     (mail(b"\1\2\3\4" * 20, "a.rar"), ("damaged", "rar")),
@@ -157,6 +160,20 @@ def test_a_local_header_cannot_shorten_a_member():
                                   zip_of({}), zip_of({"folder/": b""})], ids=range(5))
 def test_an_empty_archive_is_clean(data):
     assert scan(data)["verdict"] == "clean"
+
+
+def test_a_zip_stored_in_a_streamed_zip():
+    def streamed(members):
+        chunks = []
+        pipe = SimpleNamespace(write=lambda data: chunks.append(data) or len(data), flush=list)
+        with zipfile.ZipFile(pipe, "w") as archive:
+            for name, content in members.items():
+                archive.writestr(name, content)
+        return b"".join(chunks)
+
+    inner = streamed(MEMBERS)
+    report = scan(streamed({"inner.zip": inner}))
+    assert contents(report) == digests({"inner.zip": inner, **MEMBERS}) and report["complete"]
 
 
 def test_a_name_in_the_code_page_of_dos():
@@ -233,6 +250,11 @@ def smime(tmp_path_factory):
 @pytest.mark.parametrize("form", ["-nodetach", "-nodetach -stream", ""])
 def test_signed_mail_is_read(smime, form):
     report = scan(smime(f"-sign -signer cert -inkey key {form}"))
+    assert report["complete"] and "spoof.executable" in ids(report["findings"])
+
+
+def test_a_signed_file_in_pem_form_is_read(smime):
+    report = scan(mail(smime("-sign -signer cert -inkey key -nodetach -outform PEM"), "a.p7m"))
     assert report["complete"] and "spoof.executable" in ids(report["findings"])
 
 

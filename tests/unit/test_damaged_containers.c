@@ -1,4 +1,5 @@
-/* Containers with a few bytes changed, or cut short, still give a report and no internal failure. */
+/* Containers with a few bytes changed, or cut short, still give a report and no internal failure.
+ */
 #include "scanner/scanner.h"
 
 #include <glob.h>
@@ -40,7 +41,8 @@ static void scan_damaged_copies(struct scanner *scanner, const char *path, size_
         assert_non_null(bytes);
         damage(memcpy(bytes, original, size), size, &seed);
         struct scan_options options = {.mode = MODE_SCAN, .limits = DEFAULT_LIMITS};
-        const struct report *report = scanner_run(scanner, &(struct scan_input){.bytes = span_of(bytes, size)}, &options, NULL);
+        const struct report *report = scanner_run(
+            scanner, &(struct scan_input){.bytes = span_of(bytes, size)}, &options, NULL);
         if (report->gap_reasons & (1U << GAP_INTERNAL | 1U << GAP_LIMIT))
             fail_msg("copy %zu of %s ran into a limit or failed", i, path);
         free(bytes);
@@ -81,6 +83,7 @@ static void real_files(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(our_own_files), cmocka_unit_test(real_files)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(our_own_files),
+                                       cmocka_unit_test(real_files)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

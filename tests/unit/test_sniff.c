@@ -7,7 +7,8 @@
 
 #include <cmocka.h>
 
-#define CASE(bytes, format) {SPAN_INIT(bytes), FILE_##format}
+#define CASE(bytes, format)                                                                        \
+    { SPAN_INIT(bytes), FILE_##format }
 #define ZEROS "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
 
 static const struct {
@@ -21,8 +22,12 @@ static const struct {
     CASE("\xCA\xFE\xBA\xBE\0\0\0\x34", JAVA_CLASS),
     CASE("ITSF\3\0\0\0", CHM),
     CASE("RIFF\0\0\0\0WEBP", WEBP),
-    CASE("\0\0\0\x18" "ftypavif", AVIF),
-    CASE("\0\0\0\x18" "ftypisom", MP4),
+    CASE("\0\0\0\x18"
+         "ftypavif",
+         AVIF),
+    CASE("\0\0\0\x18"
+         "ftypisom",
+         MP4),
     CASE("{\\rtf1", RTF),
     CASE("\x1F\x9D\x90", COMPRESS),
     CASE("\x1F\x9D\x61", UNKNOWN),

@@ -253,8 +253,9 @@ bool compound_open(struct unpacker *unpacker, struct compound *file) {
         return false;
     }
     span root = file->entries->record;
-    if (!space_start(&file->mini_sectors, arena,
-                     read_structure(file, root, START, span_le32(root, SIZE)), MINI_SHIFT))
+    /* Some writers leave the root's size too small, so its chain decides. */
+    span mini_stream = read_structure(file, root, START, span_le32(root, SIZE) ? SIZE_MAX : 0);
+    if (!space_start(&file->mini_sectors, arena, mini_stream, MINI_SHIFT))
         return false;
     file->mini_sectors.table =
         read_structure(file, bytes, FIRST_MINI_FAT_SECTOR, file->mini_sectors.count * 4);

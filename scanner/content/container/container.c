@@ -122,31 +122,34 @@ static enum file_format claimed_format(const struct part *part) {
     return FILE_UNKNOWN;
 }
 
-/* For a part that does not begin as a container does. */
-static void search_binary(const struct analysis *analysis, struct content_type detected) {
-    const struct part *part = analysis->document.part;
+/* Binary data that has no signature of its own. False if it is none of these. */
+static bool open_unknown(const struct analysis *analysis) {
     span bytes = analysis_bytes(analysis);
+    bool rights_managed = span_starts(bytes, SPAN("\x76\xE8\x04\x60\xC4\x11\xE3\x86"));
+    if (!rights_managed && !is_pgp(analysis->document.part, bytes))
+        return oledata_open(analysis);
+    report_gap(analysis->report, GAP_ENCRYPTED, rights_managed ? "rpmsg" : "pgp",
+               analysis_site(analysis, 0), "This message is encrypted with %s.",
+               rights_managed ? "rights management" : "PGP");
+    return true;
+}
+
+/* For a part that does not begin as a container does. */
+static void search_for_container(const struct analysis *analysis, struct content_type detected) {
+    const struct part *part = analysis->document.part;
     bool unknown = detected.class == CLASS_UNKNOWN;
-    if (unknown && is_pgp(part, bytes)) {
-        report_gap(analysis->report, GAP_ENCRYPTED, "pgp", analysis_site(analysis, 0),
-                   "This PGP message is encrypted.");
+    if (unknown && open_unknown(analysis))
         return;
-    }
-    if (unknown && span_starts(bytes, SPAN("\x76\xE8\x04\x60\xC4\x11\xE3\x86"))) {
-        report_gap(analysis->report, GAP_ENCRYPTED, "rpmsg", analysis_site(analysis, 0),
-                   "This rights-managed message is encrypted.");
-        return;
-    }
-    if (unknown && oledata_open(analysis))
-        return;
-    bool binary = unknown || detected.class == CLASS_EXECUTABLE || detected.class == CLASS_OPAQUE;
     enum file_format claimed = claimed_format(part);
-    if (!binary && claimed == FILE_UNKNOWN && !part->hidden)
+    bool suspect = claimed != FILE_UNKNOWN || part->hidden;
+    if (!suspect && !unknown && detected.class != CLASS_EXECUTABLE &&
+        detected.class != CLASS_OPAQUE)
         return;
-    if (zip_directory(bytes).entries.len)
+    if (zip_directory(analysis_bytes(analysis)).entries.len)
         open_format(analysis, FILE_ZIP);
-    else if ((claimed != FILE_UNKNOWN || part->hidden) && !open_embedded(analysis) && unknown &&
-             claimed != FILE_UNKNOWN)
+    else if (claimed == FILE_PKCS7 && detected.class == CLASS_TEXT)
+        open_format(analysis, FILE_PKCS7);
+    else if (suspect && !open_embedded(analysis) && unknown && claimed != FILE_UNKNOWN)
         report_gap(analysis->report, GAP_DAMAGED, readers[claimed].format,
                    analysis_site(analysis, 0),
                    "This part claims to be %s data, and is in no format that can be opened.",
@@ -170,7 +173,7 @@ bool container_analyse(const struct analysis *analysis, struct content_type dete
         if (readers[family].format)
             return open_format(analysis, family);
     }
-    search_binary(analysis, detected);
+    search_for_container(analysis, detected);
     if (span_eq(part->declared_type, VBA_TYPE))
         vba_code_analyse(analysis);
     else if (is_plain_text(part, detected))

@@ -226,6 +226,10 @@ static void pass_entry(const struct reader *reader, struct archive_entry *entry,
         report_failure_of(reader, entry, name);
     else
         read_content(reader, entry, name, &content);
+    bool is_symbol_table =
+        archive_format(reader->archive) == ARCHIVE_FORMAT_AR_GNU && span_starts(name, SPAN("/"));
+    if (is_symbol_table)
+        name = NO_SPAN;
     if (content.len || archive_entry_filetype(entry) != AE_IFDIR)
         unpack_child(unpacker, (struct child){.origin = stream ? "decompressed" : "archive-member",
                                               .bytes = buf_span(&content),

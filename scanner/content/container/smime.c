@@ -1,4 +1,5 @@
 /* S/MIME (RFC 8551): the content of an opaque signature. Signatures are not verified. */
+#include "scanner/base/codec.h"
 #include "scanner/content/container/readers.h"
 
 #include <openssl/cms.h>
@@ -16,8 +17,20 @@ static void pass_content(struct unpacker *unpacker, CMS_ContentInfo *info) {
                                               .steps = SPAN("smime")});
 }
 
+/* Signing programs also save .p7m files as base64, with or without a PEM heading. */
+static span without_armour(struct arena *arena, span bytes) {
+    if (span_at(bytes, 0) == (V_ASN1_CONSTRUCTED | V_ASN1_SEQUENCE))
+        return bytes;
+    bytes = span_trim(bytes);
+    if (span_starts(bytes, SPAN("-----")))
+        span_cut(&bytes, '\n');
+    struct buf decoded = buf_on(arena);
+    base64_decode(&decoded, bytes, PADDING_RESTARTS);
+    return buf_span(&decoded);
+}
+
 void smime_open(struct unpacker *unpacker) {
-    span bytes = analysis_bytes(unpacker->analysis);
+    span bytes = without_armour(unpacker->analysis->arena, analysis_bytes(unpacker->analysis));
     const unsigned char *at = bytes.ptr;
     CMS_ContentInfo *info = d2i_CMS_ContentInfo(NULL, &at, (long)bytes.len);
     switch (info ? OBJ_obj2nid(CMS_get0_type(info)) : NID_undef) {

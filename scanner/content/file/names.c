@@ -86,7 +86,8 @@ static bool is_reordered(struct arena *arena, span name, span extension) {
     if (span_istarts(extension, shown) && shown.len)
         return false;
     /* Without an override, right-to-left words move the extension honestly. */
-    bool overridden = span_find(name, 0, SPAN("\xE2\x80\xAE")) != NO_OFFSET;
+    static const unsigned char override[] = {0xE2, 0x80, 0xAE}; /* U+202E */
+    bool overridden = span_find(name, 0, span_of(override, sizeof override)) != NO_OFFSET;
     return overridden || format_of_extension(shown) != FILE_UNKNOWN;
 }
 

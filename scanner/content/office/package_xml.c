@@ -1,5 +1,6 @@
 /* The XML that holds Office packages together (ECMA-376 part 2): content types and relationships,
- * and the binary data that flat OPC and Word 2003 XML keep in base64. */
+ * and the binary data that flat OPC and Word 2003 XML keep in base64. OpenDocument's manifest is
+ * read only for whether it is encrypted. */
 #include "scanner/base/charset.h"
 #include "scanner/base/codec.h"
 #include "scanner/content/file/format.h"
@@ -123,7 +124,7 @@ static void read_binary(struct unpacker *unpacker, struct tokenizer tokenizer, s
 
 void office_xml_open(const struct analysis *analysis) {
     static const span roots[] = {SPAN_INIT("Relationships"), SPAN_INIT("package"),
-                                 SPAN_INIT("wordDocument")};
+                                 SPAN_INIT("wordDocument"), SPAN_INIT("manifest")};
     struct arena *arena = analysis->arena;
     struct unpacker unpacker = unpacker_on(analysis, "office-xml");
     struct tokenizer tokenizer = tokenizer_on(arena, analysis_bytes(analysis));
@@ -132,6 +133,8 @@ void office_xml_open(const struct analysis *analysis) {
         return;
     struct child child = {.origin = "office-data", .steps = SPAN("base64")};
     for (span element; !unpacker.stopped && (element = next_tag(&tokenizer, &tag)).ptr;) {
+        if (span_eq(element, SPAN("encryption-data")))
+            office_report_encrypted(analysis, offset_of(analysis, &tag));
         if (span_eq(element, SPAN("Relationship")))
             read_relationship(analysis, &tag);
         if (span_eq(element, SPAN("part")) || span_eq(element, SPAN("binData"))) {
