@@ -1,10 +1,10 @@
-/* Parses and binds addresses. No name is looked up, so what is bound is what was written. */
+/* Parses and binds addresses. A host name stands for its first address. */
 #include "scanner/daemon/address.h"
 
 #include "scanner/base/span.h"
 
 #include <errno.h>
-#include <event2/util.h>
+#include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
@@ -29,21 +29,26 @@ static const char *parse_unix(struct address *address, span path) {
 }
 
 static const char *parse_network(struct address *address, span text) {
-    const char *expected = "expected unix:PATH, or an IP address and a port such as "
-                           "127.0.0.1:3310 or [::1]:3310";
     size_t colon = span_rfind_byte(text, ':'), port;
     span host = span_sub(text, 0, colon);
-    if (colon == NO_OFFSET || !span_to_size(span_from(text, colon + 1), &port) || port > 65535 ||
-        (span_find_byte(host, 0, ':') != NO_OFFSET && !span_ends(host, SPAN("]"))))
-        return expected;
-    if (span_ieq(host, SPAN("localhost")))
-        host = SPAN("127.0.0.1");
-    char numeric[80];
-    snprintf(numeric, sizeof numeric, "%.*s:%zu", (int)size_min(host.len, 64), host.ptr, port);
-    int size = sizeof address->storage;
-    if (evutil_parse_sockaddr_port(numeric, (struct sockaddr *)&address->storage, &size) != 0)
-        return expected;
-    address->size = (socklen_t)size;
+    bool bracketed = span_starts(host, SPAN("[")) && span_ends(host, SPAN("]"));
+    if (bracketed)
+        host = span_between(host, 1, host.len - 1);
+    if (colon == NO_OFFSET || !span_to_size(span_from(text, colon + 1), &port) || !port ||
+        port > UINT16_MAX || !host.len || (!bracketed && span_find_byte(host, 0, ':') != NO_OFFSET))
+        return "expected unix:PATH or HOST:PORT, such as 127.0.0.1:3310 or [::1]:3310";
+    char name[NI_MAXHOST];
+    snprintf(name, sizeof name, "%.*s", (int)size_min(host.len, sizeof name), host.ptr);
+    /* Clients of localhost all try 127.0.0.1, and not all try ::1. */
+    struct addrinfo *found,
+        hints = {.ai_family = span_ieq(host, SPAN("localhost")) ? AF_INET : AF_UNSPEC,
+                 .ai_socktype = SOCK_STREAM};
+    int error = getaddrinfo(name, (const char *)text.ptr + colon + 1, &hints, &found);
+    if (error)
+        return gai_strerror(error);
+    memcpy(&address->storage, found->ai_addr, found->ai_addrlen);
+    address->size = found->ai_addrlen;
+    freeaddrinfo(found);
     return NULL;
 }
 
@@ -53,6 +58,10 @@ const char *address_parse(struct address *address, const char *text) {
     return span_istarts(whole, SPAN(UNIX_PREFIX))
                ? parse_unix(address, span_from(whole, strlen(UNIX_PREFIX)))
                : parse_network(address, whole);
+}
+
+bool address_equals(const struct address *a, const struct address *b) {
+    return span_eq(span_of(&a->storage, a->size), span_of(&b->storage, b->size));
 }
 
 bool address_is_local(const struct address *address) {

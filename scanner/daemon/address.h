@@ -21,6 +21,7 @@ struct socket_access {
 
 /* Gives NULL, or what is wrong. `text` must outlive the address. */
 const char *address_parse(struct address *address, const char *text);
+bool address_equals(const struct address *a, const struct address *b);
 /* A Unix socket or a loopback address. */
 bool address_is_local(const struct address *address);
 /* NULL unless it is a Unix socket. */

@@ -189,6 +189,12 @@ static void apply_arguments(struct config *config, const struct arguments *argum
             buf_printf(errors, "--%s %s: %s\n", service_name(service), QUOTE(span_cstr(text)),
                        fault);
     }
+    FOR_EACH(const struct limit_argument, limit, &arguments->limits) {
+        const char *wanted =
+            limits_set(&config->limits, span_cstr(limit->name), span_cstr(limit->value));
+        if (wanted)
+            buf_printf(errors, "--max-%s must be %s\n", limit->name, wanted);
+    }
     if (arguments->user)
         config->user = arguments->user;
     if (arguments->workers)

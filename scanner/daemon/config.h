@@ -8,12 +8,17 @@
 enum service { SERVICE_MILTER, SERVICE_CLAMD, SERVICE_HTTP, SERVICES };
 enum { MAX_WORKERS = 1024, MAX_HEADER_NAME = 60 };
 
+struct limit_argument {
+    const char *name, *value;
+};
+
 /* What the command line says. Anything may be absent. */
 struct arguments {
     struct rule_sources sources;
     const char *addresses[SERVICES];
     const char *user;
     const char *token_file;
+    struct buf limits; /* of struct limit_argument */
     size_t workers;
     bool mark_only;
 };

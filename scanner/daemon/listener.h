@@ -9,7 +9,7 @@ struct listener {
     struct server *server;
     enum service service;
     const struct protocol *protocol;
-    struct address address; /* as at the start; `text` is NULL if it does not listen */
+    struct address address; /* as at the start, though its `text` does not last */
     bool is_tcp;
     int socket;
     struct event *event; /* NULL once it is closed */

@@ -24,6 +24,10 @@ static const char usage[] =
     "  --mark-only           mark and log, but let all mail through\n"
     "  --user NAME           whom root becomes (default: mhtscan, or else nobody)\n"
     "  --token-file FILE     the bearer token for HTTP, needed off loopback\n"
+    "  --max-input SIZE      bytes of one message; sizes take K, M or G (150M)\n"
+    "  --max-seconds N       time for one message (10)\n"
+    "  --max-depth N, --max-parts N, --max-header-field SIZE, --max-unpacked SIZE\n"
+    "                        as for mhtscan\n"
     "  --check               check the configuration and the rules, and exit\n"
     "  --help, --version\n"
     "\n"
@@ -38,6 +42,7 @@ enum option_id {
     OPTION_MARK_ONLY,
     OPTION_USER,
     OPTION_TOKEN_FILE,
+    OPTION_LIMIT,
     OPTION_TASK,
 };
 
@@ -51,6 +56,12 @@ static const struct option options[] = {
     {"mark-only", no_argument, NULL, OPTION_MARK_ONLY},
     {"user", required_argument, NULL, OPTION_USER},
     {"token-file", required_argument, NULL, OPTION_TOKEN_FILE},
+    {"max-input", required_argument, NULL, OPTION_LIMIT},
+    {"max-depth", required_argument, NULL, OPTION_LIMIT},
+    {"max-parts", required_argument, NULL, OPTION_LIMIT},
+    {"max-header-field", required_argument, NULL, OPTION_LIMIT},
+    {"max-unpacked", required_argument, NULL, OPTION_LIMIT},
+    {"max-seconds", required_argument, NULL, OPTION_LIMIT},
     {"check", no_argument, NULL, OPTION_TASK + TASK_CHECK},
     {"help", no_argument, NULL, OPTION_TASK + TASK_HELP},
     {"version", no_argument, NULL, OPTION_TASK + TASK_VERSION},
@@ -61,6 +72,11 @@ static void set_once(const char **value, const char *name, struct buf *errors) {
     if (*value)
         buf_printf(errors, "--%s is given twice\n", name);
     *value = optarg;
+}
+
+static void add_limit(struct arguments *arguments, const char *name) {
+    struct limit_argument limit = {name, optarg};
+    buf_add(&arguments->limits, span_of(&limit, sizeof limit));
 }
 
 static enum task parse(int count, char **words, struct arguments *arguments, const char **paths,
@@ -83,6 +99,8 @@ static enum task parse(int count, char **words, struct arguments *arguments, con
             set_once(&arguments->token_file, name, errors);
         else if (id == OPTION_RULES)
             paths[arguments->sources.path_count++] = optarg;
+        else if (id == OPTION_LIMIT)
+            add_limit(arguments, name + strlen("max-"));
         else if (id == OPTION_MARK_ONLY)
             arguments->mark_only = true;
         else if (!span_to_size(span_cstr(optarg), &arguments->workers) || !arguments->workers ||
@@ -123,7 +141,7 @@ int main(int count, char **words) {
     budget_start_unlimited(&budget);
     struct arena arena = arena_on(&budget);
     struct buf errors = buf_on(&arena);
-    struct arguments arguments = {0};
+    struct arguments arguments = {.limits = buf_on(&arena)};
     const char **paths = ARENA_ARRAY(&arena, const char *, (size_t)count);
     enum task task = paths ? parse(count, words, &arguments, paths, &errors) : TASK_HELP;
     bool succeeded = paths && !errors.len && run(task, &arguments, &errors);

@@ -29,8 +29,7 @@ static void retire_finished(struct server *server) {
 static bool keeps_listeners(const struct server *server, const struct config *config,
                             struct buf *errors) {
     for (enum service service = 0; service < SERVICES; service++) {
-        if (span_eq(span_cstr(server->listeners[service].address.text),
-                    span_cstr(config->services[service].address.text)))
+        if (address_equals(&server->listeners[service].address, &config->services[service].address))
             continue;
         buf_printf(errors, "the address of the %s listener can only change with a restart\n",
                    service_name(service));
@@ -130,8 +129,6 @@ static bool open_listeners(struct server *server, const struct account *account,
             (struct listener){server, service, protocols[service], .address = config->address};
         if (!config->address.text)
             continue;
-        listener->address.text =
-            (const char *)arena_copy(&server->arena, span_cstr(config->address.text)).ptr;
         struct socket_access access = {(mode_t)config->socket_mode, account->user, (gid_t)-1};
         if (config->socket_group &&
             !process_find_group(config->socket_group, &access.group, errors))

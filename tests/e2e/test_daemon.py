@@ -47,6 +47,7 @@ def send():
     (["--clamd", "127.0.0.1:70000"], "expected unix:PATH"), (["--clamd", "unix:"], "107 bytes"),
     (["--http", "192.0.2.1:8080"], "needs a token"), (["--http", "[::]:8080"], "needs a token"),
     (["--jobs", "0"], "--jobs must be"), (["--config", "/nonexistent"], "/nonexistent"),
+    (["--clamd", "unix:a", "--max-input", "big"], "--max-input must be"),
     (["--clamd", "unix:a", "--clamd", "unix:b"], "given twice"), (["stray"], "unexpected"),
 ])
 def test_usage_errors_name_the_cause(arguments, cause):
@@ -109,6 +110,15 @@ def test_it_drops_root_and_confines_its_workers(server_folder):
         assert os.geteuid() or status.st_gid == pwd.getpwuid(user).pw_gid
         wait_for(lambda: [status_field(pid, "Seccomp") for pid in daemon.workers()] == ["2", "2"],
                  "the sandbox")
+
+
+def test_options_override_the_file(server_folder):
+    address = free_address()
+    options = ["--clamd", address.replace("127.0.0.1", "localhost"), "--max-depth=50", "--jobs=1"]
+    with Daemon(server_folder, {"limits": {"depth": 5}}, arguments=options) as daemon:
+        daemon.reload()
+        assert clamd_scan(address, mail.TOO_DEEP) == "stream: OK"
+        assert not accepts(daemon.clamd) and daemon.metric("workers") == 1
 
 
 def test_it_replaces_a_dead_socket_but_no_live_one_and_no_file(server_folder):
