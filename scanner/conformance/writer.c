@@ -1,6 +1,7 @@
 #include "scanner/conformance/writer.h"
 
 #include "scanner/base/charset.h"
+#include "scanner/content/html/tokenizer.h"
 
 /* Office lists its namespaces before it names itself. */
 enum { MARKUP_SEARCHED = 8192 };
@@ -103,15 +104,20 @@ static bool shows(struct evidence *evidence, const struct sign *sign) {
     return true;
 }
 
-/* Word can write its page in UTF-16. */
 static span searchable(struct arena *scratch, span markup) {
     size_t bom = 0;
     const char *charset = charset_from_bom(markup, &bom);
-    if (!charset || charset_extends_ascii(charset))
-        return span_sub(markup, 0, MARKUP_SEARCHED);
-    struct buf text = buf_on(scratch);
-    charset_decode(&text, charset, span_sub(markup, bom, 2 * MARKUP_SEARCHED));
-    return buf_span(&text);
+    struct buf converted = buf_on(scratch), unescaped = buf_on(scratch);
+    span text = span_sub(markup, 0, MARKUP_SEARCHED);
+    /* Word can write its page in UTF-16. */
+    if (charset && !charset_extends_ascii(charset)) {
+        charset_decode(&converted, charset, span_sub(markup, bom, 2 * MARKUP_SEARCHED));
+        text = buf_span(&converted);
+    }
+    if (span_ifind(text, 0, SPAN("&#")) == NO_OFFSET)
+        return text;
+    html_decode(&unescaped, text, DECODE_REFERENCES);
+    return buf_span(&unescaped);
 }
 
 struct authorship writer_identify(struct arena *scratch, const struct mime_entity *top,

@@ -25,10 +25,10 @@ def here(pattern):
     return lambda data, offset: re.compile(pattern).match(data, offset)
 
 
-def wrong_weekday(data, offset):
+def next_weekday(data, offset):
     text = line_at(data, offset).decode().removeprefix("Date: ")
     weekday = datetime.date(*email.utils.parsedate(text)[:3]).weekday()
-    return weekday != "Mon Tue Wed Thu Fri Sat Sun".split().index(text[:3])
+    return (weekday + 1) % 7 == "Mon Tue Wed Thu Fri Sat Sun".split().index(text[:3])
 
 
 def repeated_line(data, offset):
@@ -67,7 +67,7 @@ EVIDENCE = {
     "location.fragment": line(rb"^Content-Location:.*#"),
     "location.unencoded-char": line(rb"^Content-Location: (data:.*<|.*\|)"),
     "message.address-syntax": line(rb"^From: [^@]*$"),
-    "message.date-invalid": wrong_weekday,
+    "message.date-invalid": next_weekday,
     "message.date-syntax": line(rb"^Date: ?($|Date:|.*GMT\+)"),
     "multipart.filler-8bit": here(rb"[\x80-\xff]"),
     "param.unquoted-special": line(rb"type=Text/HTML"),
