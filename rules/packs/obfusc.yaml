@@ -12,7 +12,13 @@
     Minified code; old JSON fallbacks; the two calls far apart in a bundle; a known packer's wrapper,
     which is `obfusc.packer`.
   fact: script_api
-  match: {effect: run, decoded: true}
+  match:
+    effect: run
+    decoded: true
+    not: {language: javascript, name: execute}
+    any:
+      - object: ['', '?', window, self, top, parent, this, globalThis]
+      - size: {gt: 0}
   adjust:
     - when: {argument: {regex: '\Adocument\.write\(.<a href=.{1,2}mailto:[^<>]*>[^<>]*<\\?/a>.\);?\z'}}
       severity: low
@@ -28,6 +34,7 @@
     miss:
       - {type: text/html, body: '<script>var data = eval("(" + decodeURIComponent(text) + ")")</script>'}
       - {type: text/html, body: '<script>function a(e){e=unescape(e);return e}function b(e){eval(e)}</script>'}
+      - {type: text/html, body: '<script>math.eval(decodeURIComponent(a)); db.execute(atob(b))</script>'}
       - {type: text/html, body: '<script>setTimeout(function () { show(atob(text)) }, 1)</script>'}
       - {type: text/html, body: '<script>var a = "eval(atob(b))", c = /eval(atob(b))/ // eval(atob(b))</script>'}
       - {type: text/html, body: '<p>Never write <code>eval(atob("dmFyIGEgPSAx"))</code>.'}

@@ -166,6 +166,11 @@ def test_ordinary_ways_to_build_text_stay_cheap():
     assert program.scan(page(script))["verdict"] == "clean"
 
 
+def test_a_script_url_that_a_script_sets_is_no_new_danger():
+    report = program.scan(page('frame.src = "javascript:parent.fill(document)"'))
+    assert report["verdict"] == "clean" and "active.script-url" in program.ids(report["findings"])
+
+
 def test_rules_can_read_calls_literals_and_code(tmp_path):
     pack = tmp_path / "site.yaml"
     pack.write_text("""

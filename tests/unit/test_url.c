@@ -50,6 +50,7 @@ static void hosts_have_one_spelling(void **state) {
         {"%65xample%2Ecom", "example.com", "example.com", HOST_NAME},
         {"b\u00fccher.example", "xn--bcher-kva.example", "xn--bcher-kva.example", HOST_NAME},
         {"\uff45xam\u00adple\u3002com", "example.com", "example.com", HOST_NAME},
+        {"a!b.c.example", "a!b.c.example", "c.example", HOST_NAME},
         {"files", "files", "files", HOST_SINGLE_LABEL},
         {"3221225985", "192.0.2.1", "192.0.2.1", HOST_IPV4},
         {"0xC0.0.01001", "192.0.2.1", "192.0.2.1", HOST_IPV4},

@@ -118,13 +118,15 @@ static void open_data(const struct analysis *analysis, const struct url_use *use
     buf_free(&decoded);
 }
 
-static void run_analyser(const struct analysis *analysis, const struct url_use *use, span body,
+/* A script that sets a javascript: URL is running already, so nothing new runs by itself. */
+static void analyse_code(const struct analysis *analysis, const struct url_use *use, span body,
                          enum script_language language) {
     script_analyse(analysis, &(struct script){.text = percent_decoded(analysis->arena, body),
                                               .offset = use->offset,
                                               .language = language,
                                               .carrier = SPAN("url"),
-                                              .automatic = use->role == ROLE_LOADED,
+                                              .automatic = use->role == ROLE_LOADED &&
+                                                           !span_eq(use->element, SPAN("script")),
                                               .in_svg = use->in_svg});
 }
 
@@ -194,9 +196,9 @@ void url_analyse(const struct analysis *analysis, const struct url_use *use) {
         if (span_eq(target.scheme, SPAN("data")))
             open_data(analysis, use, body, &fact);
         else if (span_eq(target.scheme, SPAN("javascript")))
-            run_analyser(analysis, use, body, SCRIPT_JAVASCRIPT);
+            analyse_code(analysis, use, body, SCRIPT_JAVASCRIPT);
         else if (span_eq(target.scheme, SPAN("vbscript")))
-            run_analyser(analysis, use, body, SCRIPT_VBSCRIPT);
+            analyse_code(analysis, use, body, SCRIPT_VBSCRIPT);
     }
     analysis_emit(analysis, &fact.fact);
 }

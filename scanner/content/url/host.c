@@ -147,14 +147,19 @@ static span apply_idna(struct host *host, struct arena *arena, span name) {
     return arena_copy(arena, span_of(ascii, (size_t)length));
 }
 
+/* Browsers and Windows let some punctuation through, which a wildcard in the DNS can answer for. A
+ * name that ends in a number is a faulty address. */
 static bool is_valid_name(span name) {
-    for (size_t at = 0; at < name.len; at++) {
+    size_t dots = 0, number;
+    for (size_t at = name.len; at--;) {
         unsigned char c = name.ptr[at];
-        if (c == '.' ? at == 0 || name.ptr[at - 1] == '.'
-                     : !ascii_is_alnum(c) && c != '-' && c != '_')
+        if (c == '.' && (!at || name.ptr[at - 1] == '.'))
+            return false;
+        dots += c == '.';
+        if (!ascii_is_alnum(c) && c != '.' && c != '-' && c != '_' &&
+            (dots < 2 || span_find_byte(SPAN("!$&'()*+,;=~"), 0, c) == NO_OFFSET))
             return false;
     }
-    size_t number; /* a name that ends in one is a faulty address */
     return name.len > 0 && name.len <= MAX_NAME &&
            !span_to_size(span_from(name, span_rfind_byte(name, '.') + 1), &number);
 }
