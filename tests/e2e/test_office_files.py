@@ -136,10 +136,11 @@ def word_text(text, charset):
     (word_text('\x13 PAGE \x14\x15 DDEAUTO example "topic"', "cp1252"), None),
     (compound({"Workbook": biff((0x1AE, b"\0\0\x0d\0\0example\3topic"))}), "office.dde"),
     (compound({"Workbook": biff((0x1AE, b"\1\0\x08\0\0\1a\3b.xls"))}), None),
+    (compound({"Workbook": biff((0x1AE, b"\0\0\x0d\0\0Word\3C:\\a.doc"), (0x23, b"\x10\0"))}), None),
     (compound({"Workbook": biff((0x85, bytes(5) + b"\1"),
                                 (0x06, bytes(20) + b"\x08\0\x17\1\0a\x42\1\x6e\0"))}),
      "office.xlm-macro"),
-], ids=range(6))
+], ids=range(7))
 def test_fields_and_formulas_of_binary_documents(data, finding):
     report = scan(data)
     assert finding in severities(report) if finding else report["verdict"] == "clean"

@@ -2,6 +2,7 @@
  * links to other programs and macro sheets. Their text is not read. */
 #include "scanner/content/office/office.h"
 #include "scanner/content/page/parts.h"
+#include "scanner/content/url.h"
 
 void office_report_encrypted(const struct analysis *analysis, size_t offset) {
     report_gap(analysis->report, GAP_ENCRYPTED, "office", analysis_site(analysis, offset),
@@ -10,7 +11,7 @@ void office_report_encrypted(const struct analysis *analysis, size_t offset) {
 
 /* MS-DOC 2.8.25: an instruction follows the mark 13, in text of one or two bytes a character. */
 static void read_word(struct unpacker *unpacker, size_t offset, span stream) {
-    enum { FLAGS = 0x0A, ENCRYPTED = 0x100, FIELD_BEGIN = 0x13, LONGEST_FIELD = 2048 };
+    enum { FLAGS = 0x0A, ENCRYPTED = 0x100, FIELD_BEGIN = 0x13 };
     if (span_le16(stream, FLAGS) & ENCRYPTED) {
         office_report_encrypted(unpacker->analysis, offset);
         return;
@@ -22,7 +23,7 @@ static void read_word(struct unpacker *unpacker, size_t offset, span stream) {
     for (size_t at = 0; (at = span_find_byte(stream, at, FIELD_BEGIN)) != NO_OFFSET;) {
         size_t unit = span_at(stream, at + 1) ? 1 : 2;
         text.len = 0;
-        for (at += unit; text.len < LONGEST_FIELD; at += unit) {
+        for (at += unit;; at += unit) {
             unsigned c = unit == 1 ? span_at(stream, at) : span_le16(stream, at);
             if (c < ' ' && !ascii_is_space(c))
                 break;
@@ -37,14 +38,24 @@ static void read_word(struct unpacker *unpacker, size_t offset, span stream) {
     page_free(&page);
 }
 
-/* MS-XLS 2.4.271: a link to a DDE server or OLE class has no sheets, and 03 after the name. */
-static void read_excel_link(const struct analysis *analysis, size_t offset, span record) {
+/* MS-XLS 2.4.271: a link to a DDE server or OLE class has no sheets, and 03 after the name. The
+ * record after it (2.4.105) says which it is. */
+static void read_excel_link(const struct analysis *analysis, size_t offset, span record,
+                            span next) {
+    enum { EXTERNAL_NAME = 0x23, OLE_LINK = 0x10 };
     bool wide = span_at(record, 4) & 1;
     span path = code_page_string(analysis->arena, wide ? CODE_PAGE_UTF16 : CODE_PAGE_WESTERN,
                                  span_sub(record, 5, (size_t)span_le16(record, 2) << wide));
     if (span_le16(record, 0) || span_at(path, 0) < ' ' || span_find_byte(path, 0, 3) == NO_OFFSET)
         return;
     span application = span_cut(&path, 3);
+    if (span_le16(next, 0) == EXTERNAL_NAME && span_le16(next, 4) & OLE_LINK) {
+        url_analyse(analysis, &(struct url_use){.text = path,
+                                                .offset = offset,
+                                                .role = ROLE_LINK,
+                                                .element = SPAN("moniker")});
+        return;
+    }
     span text = arena_printf(analysis->arena, "%.*s|'%s'", (int)application.len, application.ptr,
                              path.len ? (const char *)path.ptr : "");
     struct fact_office_formula formula = {
@@ -99,7 +110,7 @@ static void read_excel(struct unpacker *unpacker, size_t offset, span stream) {
             has_macros = true;
             analysis_emit(analysis, &sheet.fact);
         } else if (type == LINK) {
-            read_excel_link(analysis, offset, record);
+            read_excel_link(analysis, offset, record, rest);
         } else if (type == FORMULA && has_macros) {
             read_excel_formula(analysis, offset, record);
         }

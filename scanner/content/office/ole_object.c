@@ -11,7 +11,7 @@
 #define ITEM_MONIKER SPAN("\x04\x03\0\0\0\0\0\0\xC0\0\0\0\0\0\0\x46")
 #define NEW_MONIKER SPAN("\xC6\xAF\xAB\xEC\x19\x7F\xD2\x11\x97\x8E\0\0\xF8\x75\x7E\x2A")
 
-enum { CLASS_ID_SIZE = 16, LONGEST_PATH = 32 << 10, MOST_MONIKERS = 64 };
+enum { CLASS_ID_SIZE = 16 };
 
 static void emit_class(const struct analysis *analysis, const struct compound_entry *storage,
                        span id, span carrier, bool sound_equation) {
@@ -47,11 +47,12 @@ static span read_moniker(const struct analysis *analysis, const struct compound_
         rest = span_from(rest, 4 + (size_t)span_le32(rest, 0));
     } else if (span_starts(moniker, URL_MONIKER)) {
         link.text = code_page_string(analysis->arena, CODE_PAGE_UTF16,
-                                     span_sub(data, 4, size_min(span_le32(data, 0), LONGEST_PATH)));
+                                     span_sub(data, 4, span_le32(data, 0)));
         rest = span_from(data, 4 + (size_t)span_le32(data, 0));
     } else if (span_starts(moniker, FILE_MONIKER)) {
+        link.role = ROLE_LINK; /* Office asks before it follows one */
         link.text = code_page_string(analysis->arena, CODE_PAGE_WESTERN,
-                                     span_sub(data, 6, size_min(span_le32(data, 2), LONGEST_PATH)));
+                                     span_sub(data, 6, span_le32(data, 2)));
         rest = span_from(data, 30 + (size_t)span_le32(data, 2));
         rest = span_from(rest, 4 + (size_t)span_le32(rest, 0));
     }
@@ -72,7 +73,7 @@ static void read_links(const struct analysis *analysis, const struct compound_en
         size_t size = span_le32(rest, 0);
         span moniker = size ? span_from(rest, 4) : NO_SPAN;
         span own = span_sub(moniker, 0, size);
-        for (size_t count = 0; own.len >= CLASS_ID_SIZE && count < MOST_MONIKERS; count++)
+        while (own.len >= CLASS_ID_SIZE)
             own = read_moniker(analysis, storage, own);
         /* Writers differ on whether the size counts its own field. */
         rest = span_from(rest, size ? size : 4);
