@@ -67,7 +67,8 @@ USES = ["eval(%s)", "var a = %s, b = a; new Function(b)()", "setTimeout(%s, 1)",
 
 
 def test_each_disguise_is_undone_in_each_use(tmp_path):
-    cases = [(steps, use % disguise(CODE.encode())) for steps, disguise in DISGUISES for use in USES]
+    cases = [(steps, use % disguise(CODE.encode()))
+             for steps, disguise in DISGUISES for use in USES]
     reports = program.batch(tmp_path, [page(script) for _, script in cases], "scan")
     for (steps, script), report in zip(cases, reports):
         assert steps_to(report, CODE.encode()) == [steps], script
@@ -92,12 +93,13 @@ def test_binary_content_comes_out_whole(tmp_path):
         f'mine("{PROGRAM.hex()}")',
         f'mine("{PROGRAM.hex()[::-1]}")',
         f'mine("{codes(PROGRAM)}")',
+        f'mine("{PROGRAM.hex(" ")}")',
         f'mine("{base64.urlsafe_b64encode(PROGRAM).decode()}")',
         f'mine("{b64(encoded.encode()[::-1])}")',
         f'atob("{encoded[::-1]}".mine())',
         f'new Blob([atob("{encoded}")])',
         f'show("a" + name + "{encoded}")',
-        "new Int8Array([\n" + "".join(f"    {byte - 256 * (byte > 127)},\n" for byte in PROGRAM) + "])",
+        "new Int8Array([%s])" % "".join(f"\n    {byte - 256 * (byte > 127)}," for byte in PROGRAM),
         "var a = [" + ", ".join(map(hex, PROGRAM)) + "]",
         f"var a = [{','.join(pieces(encoded, 40))}]",
         'var a = "";' + "".join(f"a += {piece};" for piece in pieces(encoded, 3)),
@@ -124,7 +126,7 @@ def test_vbscript_is_unwrapped(script, steps):
 
 
 def test_packed_script_is_unpacked():
-    report = program.scan(page("""eval(function(p,a,c,k,e,r){e=String;while(c--){r[c]=k[c]||c}return p}
+    report = program.scan(page("""eval(function(p,a,c,k,e,r){while(c--){r[c]=k[c]||c}return p}
         ('0 inert = 1 A("2.a");',62,37,'var|new|WScript%s|Shell%s|ActiveXObject'.split('|'),0,{}))
         """ % ("|" * 7, "|" * 25)))
     assert steps_to(report, CODE.encode()) == ["unpack"]

@@ -22,10 +22,12 @@ def indicators(report, *types):
 
 def test_indicators_are_merged_and_have_roles():
     report = scan("""
-        <img src="https://a.example/a"><a href=" https://a.exa&#10;mple/a">a</a><a href="b.html">b</a>
-        <form action="../post"></form><a href="mailto:One@A.example,two@b.example?subject=a@c.example">
+        <img src="https://a.example/a"><a href=" https://a.exa&#10;mple/a">a</a>
+        <a href="b.html">b</a><form action="../post"></form>
+        <a href="mailto:One@A.example,two@b.example?subject=a@c.example">
         <a href="http://0xC0000201/">a</a><a href="\\\\files\\team">a</a><a href="#top">a</a>
-        <script>fetch("https://c.example/log?" + id); var u = "https://" + host + ".example/"</script>
+        <script>fetch("https://c.example/log?" + id);
+        var u = "https://" + host + ".example/"</script>
         """, header="Content-Location: https://example.com/a/b/page\r\n")
     assert indicators(report, "url") == {
         "https://a.example/a": ["loaded", "link"], "https://example.com/a/post": ["form"],
@@ -44,8 +46,10 @@ def test_the_target_of_a_finding_comes_first_with_its_host():
 
 def test_plain_text_gives_indicators_and_no_finding():
     report = scan("""See <https://a.example/a_(b)>, (https://a.example/c), "ftp://b.example/d".
-        Or WWW.c.example/e, https://d.example/f\u3002 and file://e.invalid/s/a.rtf!b; \\\\f.invalid\\s\\a.
-        Ask first.last+tag@example.org. Not logo@2x.png, tool@1.2.3, [cid:a@example.net], \\\\n or a:b.
+        Or WWW.c.example/e, https://d.example/f\u3002 and file://e.invalid/s/a.rtf!b;
+        \\\\f.invalid\\s\\a.
+        Ask first.last+tag@example.org.
+        Not logo@2x.png, tool@1.2.3, [cid:a@example.net], \\\\n or a:b.
         """, "text/plain; charset=utf-8")
     assert not report["findings"]
     assert indicators(report, "url", "unc", "email") == dict.fromkeys([

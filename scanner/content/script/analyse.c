@@ -35,6 +35,8 @@ static void settle(struct inspection *inspection, bool keep) {
     }
     inspection->used.len = 0;
     inspection->found_content = false;
+    if (budget_spent(inspection->arena->budget))
+        *inspection->fuel = 0;
 }
 
 /* A decoder inside a value that was dealt with is still a call to report. */
@@ -297,7 +299,7 @@ void script_analyse(const struct analysis *analysis, const struct script *script
                                     .fuel = &fuel};
     if (inspection.vocabulary && inspect(&inspection))
         script_outline(&inspection);
-    if (!fuel)
+    if (!fuel && !budget_spent(scratch.budget))
         report_gap(analysis->report, GAP_LIMIT, "unwrapping",
                    analysis_site(analysis, script->offset),
                    "A script's literals take too much work to unwrap; the rest of them were not "

@@ -8,6 +8,7 @@
 enum {
     BLOCK = 64,
     LONG_LITERAL = 32,
+    LONGEST_PROSE = 512,
     SHORTEST_URL = 7,
     COMMAS_IN_LIST = 4,
 };
@@ -55,10 +56,19 @@ static bool may_be_url(span text, size_t start, size_t length) {
            span_find_byte(span_sub(text, start, length), first + 1, '/') != NO_OFFSET;
 }
 
+/* Prose and markup have a space early on. Of encoded data, only a list of numbers has. */
+static bool may_be_data(span text, size_t start, size_t length) {
+    if (length < LONG_LITERAL)
+        return false;
+    size_t space = span_skip_to(span_sub(text, start, LONG_LITERAL), 0, ' ', ' ', ' ', ' ');
+    return space == LONG_LITERAL || length > LONGEST_PROSE || ascii_is_digit(text.ptr[start + 1]) ||
+           ascii_is_digit(text.ptr[start]);
+}
+
 static bool deserves_a_look(const struct skimmer *skimmer, const struct lexeme *literal) {
     span text = skimmer->lexer.text;
     size_t length = literal->end - literal->start - 1 - literal->closer;
-    if (length >= LONG_LITERAL || (literal->escaped && length > 3) ||
+    if (may_be_data(text, literal->start + 1, length) || (literal->escaped && length > 3) ||
         may_be_url(text, literal->start + 1, length))
         return true;
     size_t after = script_skip_blanks(text, literal->end);

@@ -1,6 +1,7 @@
 #include "scanner/content/url/rewriter.h"
 
 #include "scanner/base/codec.h"
+#include "scanner/base/simd.h"
 #include "scanner/content/url/host.h"
 #include "scanner/content/url/split.h"
 
@@ -8,6 +9,10 @@
 struct rewriter {
     span domain, path, method, parameter;
 };
+
+static span domain_of(span entry) {
+    return span_sub(entry, 0, span_skip_to(entry, 0, ' ', '/', '/', '/'));
+}
 
 static struct rewriter read_entry(span entry) {
     struct rewriter rewriter = {.path = span_cut(&entry, ' ')};
@@ -24,7 +29,7 @@ bool rewriter_has_host(const struct analysis *analysis, span host) {
     size_t count = 0;
     const span *entries = analysis->host->list(analysis, SPAN("link-rewriters"), &count);
     for (size_t i = 0; i < count; i++)
-        if (host_within(host, read_entry(entries[i]).domain))
+        if (host_within(host, domain_of(entries[i])))
             return true;
     return false;
 }
