@@ -6,7 +6,8 @@ build="gcc libc6-dev pkg-config python3 libxml2-dev libpcre2-dev libssl-dev libj
        libyaml-dev libicu-dev liburiparser-dev libpsl-dev libarchive-dev zlib1g-dev libevent-dev
        libseccomp-dev"
 test="libcmocka-dev libgmime-3.0-dev python3-pytest python3-pytest-xdist python3-jsonschema
-      python3-yaml python3-olefile jq parallel zsh fish p7zip-full tnef unzip zip openssl"
+      python3-yaml python3-olefile jq parallel zsh fish p7zip-full libarchive-tools tnef unzip zip
+      openssl"
 lint="clang clang-format clang-tidy libclang-rt-dev mypy python3-flake8"
 bench="time libgmime-3.0-dev rspamd clamav clamav-daemon"
 interop="chromium rspamd clamdscan haproxy libnss-wrapper debhelper dpkg-dev git
