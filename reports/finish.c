@@ -156,6 +156,15 @@ static void put_flagged_indicators_first(struct report *report) {
         all[flagged + i] = others[i];
 }
 
+static void note_unlisted_indicators(struct report *report) {
+    for (enum indicator_type type = 0; type < INDICATOR_TYPES; type++)
+        if (report->indicator_load[type].unlisted)
+            report_omit(report,
+                        arena_printf(report->arena, "indicator.%s", indicator_type_name(type)),
+                        SPAN("judged, but too many or too long to list"),
+                        report->indicator_load[type].unlisted);
+}
+
 struct line_query {
     size_t offset;
     size_t *line, *column;
@@ -207,6 +216,7 @@ void report_finish(struct report *report) {
     finish_findings(report);
     if (report->severity >= SEVERITY_MEDIUM)
         put_flagged_indicators_first(report);
+    note_unlisted_indicators(report);
     number_lines(report);
     report_note_spent_budget(report);
     report->verdict = report->severity >= SEVERITY_HIGH     ? VERDICT_DANGEROUS

@@ -3,6 +3,9 @@
 
 /* Further gaps only add their reason, unless it is of a new kind. */
 enum { MOST_GAPS = 100 };
+/* Room for the indicators of one type, to which a share of the input is added, and what an entry
+ * takes besides its value. */
+enum { INDICATOR_ROOM = 2 << 20, INDICATOR_SHARE = 16, INDICATOR_COST = 100, LINK_COST = 16 };
 
 void report_start(struct report *report, struct arena *arena, enum scan_mode mode, span path) {
     struct buf empty = buf_on(arena);
@@ -147,12 +150,11 @@ void report_omit(struct report *report, span id, span reason, size_t count) {
         *room = (struct omission){id, reason, count};
 }
 
-static struct indicator *add_indicator(struct report *report, struct table_entry *entry,
-                                       enum indicator_type type, const struct part *part) {
-    /* The key is the caller's, so it must be replaced even if that fails. */
-    entry->key = arena_copy(report->arena, entry->key);
-    struct indicator *indicator =
-        entry->key.ptr ? ARENA_NEW(report->arena, struct indicator) : NULL;
+static struct indicator *add_indicator(struct report *report, enum indicator_type type, span value,
+                                       const struct part *part) {
+    value = arena_copy(report->arena, value);
+    struct table_entry *entry = value.ptr ? table_put(&report->indicator_index[type], value) : NULL;
+    struct indicator *indicator = entry ? ARENA_NEW(report->arena, struct indicator) : NULL;
     struct indicator **slot = indicator ? BUF_PUSH(&report->indicators, struct indicator *) : NULL;
     if (!slot)
         return NULL;
@@ -172,17 +174,26 @@ static bool lists_part(const struct indicator *indicator, const struct part *par
     return false;
 }
 
+/* Rules have seen what does not fit, so the scan is complete. Hashes are as few as parts. */
+static bool has_room(struct report *report, enum indicator_type type, size_t size) {
+    size_t bytes = size_add(report->indicator_load[type].bytes, size);
+    if (type != INDICATOR_SHA256 && bytes > INDICATOR_ROOM + report->size / INDICATOR_SHARE) {
+        report->indicator_load[type].unlisted++;
+        return false;
+    }
+    report->indicator_load[type].bytes = bytes;
+    return true;
+}
+
 struct indicator *report_indicator(struct report *report, enum indicator_type type, span value,
                                    const struct part *part, enum indicator_role role) {
-    struct table_entry *entry = table_put(&report->indicator_index[type], value);
-    if (!entry)
-        return NULL;
-    struct indicator *indicator =
-        entry->value ? entry->value : add_indicator(report, entry, type, part);
+    struct indicator *indicator = table_get(&report->indicator_index[type], value);
+    if (!indicator && has_room(report, type, value.len + INDICATOR_COST))
+        indicator = add_indicator(report, type, value, part);
     if (!indicator)
         return NULL;
     indicator->roles |= 1U << role;
-    if (!lists_part(indicator, part)) {
+    if (!lists_part(indicator, part) && has_room(report, type, LINK_COST)) {
         struct part_link *link = ARENA_NEW(report->arena, struct part_link);
         if (link) {
             link->part = part;

@@ -230,6 +230,10 @@ struct report {
     const span *ignore; /* ids and prefixes */
     size_t ignore_count;
     struct table indicator_index[INDICATOR_TYPES];
+    struct {
+        size_t bytes, unlisted;
+    } indicator_load[INDICATOR_TYPES];
+    size_t header_items; /* fields and parameters kept, beyond the first few of each list */
     struct check_tally {
         size_t entries;
         struct deviation *newest;
@@ -273,7 +277,7 @@ void report_gap(struct report *report, enum gap_reason reason, const char *kind,
 /* The finding's spans must last as long as the report. */
 void report_add_finding(struct report *report, const struct finding *finding);
 void report_omit(struct report *report, span id, span reason, size_t count);
-/* Copies `value` if it is new. NULL without memory. */
+/* Copies `value` if it is new. NULL without memory, or in a flood, where it is only counted. */
 struct indicator *report_indicator(struct report *report, enum indicator_type type, span value,
                                    const struct part *part, enum indicator_role role);
 

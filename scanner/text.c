@@ -159,13 +159,15 @@ static void analyse_joined(struct body_host *host, const struct analysis *outer,
     if ((!classes && !analysis_wants(outer, FACT_CONTENT)) ||
         span_find_byte(bytes, 0, '\r') == NO_OFFSET)
         return;
+    struct arena scratch = arena_on(host->scan->budget);
     struct region joined;
     struct analysis analysis = *outer;
     analysis.document.region = &joined;
     analysis.document.view = SPAN("lines joined");
     analysis.document.reading = READING_CHROMIUM;
-    if (view_without(outer->arena, outer->document.region, SPAN("\r\n"), &joined))
+    if (view_without(&scratch, outer->document.region, SPAN("\r\n"), &joined))
         analyse_views(host, &analysis, types, classes);
+    arena_free(&scratch);
 }
 
 unsigned scan_text(struct body_host *host, const struct analysis *analysis, const span *types) {

@@ -42,7 +42,9 @@
 - id: limit.header-size
   severity: low
   summary: A header is too large to be read whole.
-  description: It has a field over the limit, over 1,024 fields, or over 256 parameters.
+  description: >
+    It has a field over the limit, over 1,024 fields, or over 256 parameters; or the input's
+    headers together have hundreds of thousands of them.
   advice: Raise the limit on a header field, if the field is honest.
   benign: >
     Long recipient lists; a data: URL as Content-Location.

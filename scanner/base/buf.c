@@ -68,6 +68,15 @@ void buf_free(struct buf *buf) {
     *buf = buf_on(buf->arena);
 }
 
+span buf_keep(struct buf *buf) {
+    enum { SHORT = 128 };
+    if (!buf->ptr || buf->len > SHORT)
+        return buf_span(buf);
+    span copy = arena_copy(buf->arena, buf_span(buf));
+    buf_free(buf);
+    return copy.ptr ? copy : buf_span(buf);
+}
+
 void *buf_push(struct buf *buf, size_t size) {
     unsigned char *room = buf_reserve(buf, size);
     if (!room)

@@ -50,6 +50,9 @@ void buf_add_hex(struct buf *buf, span bytes);
 void buf_printf(struct buf *buf, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Gives the memory back before the arena goes. The buffer can be used again. */
 void buf_free(struct buf *buf);
+/* Gives the bytes, which last as long as the arena, and ends the use of the buffer. A short one
+ * gives up its spare room. */
+span buf_keep(struct buf *buf);
 
 /* A buffer as an array. BUF_PUSH gives a zeroed item or NULL, and may move the others. */
 void *buf_push(struct buf *buf, size_t size);

@@ -14,6 +14,7 @@ enum {
     /* Of each kind. Further references that match nothing are still checked and counted, but the
      * graph merges them into one entry for each part. */
     MOST_UNMATCHED_EDGES = 10000,
+    USUAL_URI = 256, /* a longer one counts as several */
 };
 
 struct waiting_reference {
@@ -60,10 +61,13 @@ static void add_edge(struct conformance *conformance, const struct match *match,
                      bool embedding) {
     struct waiting *waiting = &conformance->waiting;
     const struct node *target = match->target;
-    if (!target && conformance->unmatched_edges[embedding]++ >= MOST_UNMATCHED_EDGES) {
+    size_t *listed = &conformance->unmatched_edges[embedding];
+    size_t weight = target ? 0 : 1 + uri.len / USUAL_URI;
+    if (*listed + weight > MOST_UNMATCHED_EDGES) {
         waiting->unlisted[embedding][match->status]++;
         return;
     }
+    *listed += weight;
     bool is_key = target && span_eq(target->keys[LABEL_LOCATION], uri);
     uri = is_key ? target->keys[LABEL_LOCATION] : arena_copy(conformance->arena, uri);
     struct edge *edge = ARENA_NEW(conformance->arena, struct edge);

@@ -13,16 +13,22 @@ struct header_reader {
     size_t seen;               /* fields, kept or not */
     unsigned char late_copies[MIME_FIELD_KINDS];
     struct mime_field type; /* the first Content-Type */
-    bool empty_line_follows;
+    bool empty_line_follows, cut;
 };
 
+bool has_header_room(struct report *report, size_t position) {
+    enum { ALWAYS_KEPT = 8, ROOM = 200000, BYTES_PER_ITEM = 128 };
+    return position <= ALWAYS_KEPT || report->header_items++ < ROOM + report->size / BYTES_PER_ITEM;
+}
+
 static bool is_kept(struct header_reader *reader, const struct mime_field *field) {
-    if (++reader->seen <= MOST_FIELDS)
+    if (++reader->seen <= MOST_FIELDS && has_header_room(reader->on->report, reader->seen))
         return true;
-    if (reader->seen == MOST_FIELDS + 1)
+    if (!reader->cut)
         report_gap(reader->on->report, GAP_LIMIT, "header-size", site_at(reader->on, field->offset),
-                   "Of the fields beyond the first %d of a header, only MIME fields were read.",
-                   MOST_FIELDS);
+                   "Of the fields beyond the first %zu of a header, only MIME fields were read.",
+                   reader->seen - 1);
+    reader->cut = true;
     if (field->kind >= MIME_FIELD_KINDS || reader->late_copies[field->kind] == MOST_LATE_COPIES)
         return false;
     reader->late_copies[field->kind]++;

@@ -24,6 +24,7 @@ struct param_reader {
     const struct subject *on;
     struct lexer *lexer;
     size_t seen;
+    bool cut;
     unsigned char late_copies[COUNT_OF(decisive)];
 };
 
@@ -118,11 +119,13 @@ static void read_value(struct param_reader *reader, struct written *written) {
 }
 
 static bool is_kept(struct param_reader *reader, const struct mime_param *param) {
-    if (++reader->seen <= MOST_PARAMS)
+    if (++reader->seen <= MOST_PARAMS && has_header_room(reader->on->report, reader->seen))
         return true;
-    if (reader->seen == MOST_PARAMS + 1)
+    if (!reader->cut)
         report_gap(reader->on->report, GAP_LIMIT, "header-size", site_at(reader->on, param->offset),
-                   "Most parameters beyond the first %d of a field were not read.", MOST_PARAMS);
+                   "Most parameters beyond the first %zu of a field were not read.",
+                   reader->seen - 1);
+    reader->cut = true;
     for (size_t i = 0; i < COUNT_OF(decisive); i++) {
         if (span_eq(param->name, decisive[i]) && reader->late_copies[i] < MOST_LATE_COPIES) {
             reader->late_copies[i]++;

@@ -100,6 +100,9 @@ void read_boundary(const struct subject *on, const struct frame *frames, size_t 
 
 /* Sets the entity's fields, type and body offset. */
 void read_header(const struct subject *on, const struct frame *frames, size_t start);
+/* Whether the field or parameter at `position` of its list, from 1, may be kept. One can take
+ * twenty times the bytes that spell it, so all the headers of a scan share an allowance. */
+bool has_header_room(struct report *report, size_t position);
 
 /* fields.c */
 

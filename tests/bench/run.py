@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import daemon, user_rules, workload
+from bench import daemon, user_rules, workload, worst
 from bench.timing import (BUILD, MB, MHTSCAN, Command, peak_bytes, print_table, seconds,
                           side_by_side, signature_file)
 from bench.workload import Workload
@@ -107,7 +107,7 @@ def listeners(setting: Setting) -> None:
 
 
 SECTIONS = {"speed": speed, "rules": rules, "scaling": scaling, "interfaces": interfaces,
-            "daemon": listeners}
+            "daemon": listeners, "worst": lambda setting: worst.compare(setting.folder, [])}
 
 
 def main(names: list[str]) -> None:

@@ -76,8 +76,8 @@ def in_everything(data: bytes, level: int) -> bytes:
     return in_multipart(entity("text/html", in_frame(stored, b"application/zip")), level)
 
 
-def many(make: Callable[[range], bytes], each: int) -> Shape:
-    return lambda size: make(range(max(1, size // each)))
+def many(make: Callable[[range], bytes], item_size: int) -> Shape:
+    return lambda size: make(range(max(1, size // item_size)))
 
 
 def zipped(file: Shape) -> Shape:
@@ -90,6 +90,12 @@ def zipped(file: Shape) -> Shape:
 def macro(*pieces: str) -> Shape:
     return zipped(lambda size: compound.compound(
         compound.vba_project({"A": flood(*pieces)(size * 8 // 9).decode().replace("\r", "")})))
+
+
+def rtf(*pieces: str) -> Shape:
+    """As the body of an Outlook message."""
+    text = flood("{\\rtf1\\ansi\\fromhtml1 " + pieces[0], *pieces[1:])
+    return lambda size: bytes(archives.tnef(rtf=text(size)))
 
 
 def anagrams(size: int) -> bytes:
@@ -183,6 +189,7 @@ REFERENCES: dict[str, Shape] = {
     "equal references": related(ROOT, "<img src=a>", "\n--b--\n"),
     "distinct references": related(ROOT, "<img src=§>", "\n--b--\n"),
     "distinct hosts": html("", "<a href=//§.invalid>"),
+    "addresses in text": text("", "a@§.invalid "),
     "URLs in text": text("", "http://§.invalid "),
     "colliding keys": anagrams,
     "long base, many references": html(f"<base href=http://a.invalid/{LONG}/>", "<img src=§>"),
@@ -190,6 +197,9 @@ REFERENCES: dict[str, Shape] = {
     "long location, many forms": flood(
         f"Content-Location: http://{LONG}/\nContent-Type: text/html\n\n",
         "<form action=//a.invalid><input type=password></form>"),
+    "long host, many parts": flood(
+        f"Content-Location: http://{LONG * 10}/\nContent-Type: multipart/related; boundary=b\n\n",
+        ROOT + f"<img src=//a.invalid>{'x' * 1000}\n"),
     "long base, many parts": flood(
         f"Content-Location: http://a.invalid/{LONG}/\nContent-Type: multipart/related; boundary=b"
         "\n\n", f"--b\nContent-Location: §\n\n{'x' * 1000}\n"),
@@ -199,6 +209,7 @@ REFERENCES: dict[str, Shape] = {
                                         + "\n"),
     "dot segments": html("<img src=http://a.invalid/", "a/", "", "../", ">"),
     "many labels": html("<a href=http://", "xn--a.", "invalid>"),
+    "combining marks in a host": html("<a href=http://a", "&#x301;&#x316;", ".invalid>"),
     "redirectors": html("<a href=", "https://www.google.com/url?q=", ">"),
     "near URLs in text": text("", "a.b@c:/\\\\www."),
     "data: URLs": html("", "<img src=data:,§>"),
@@ -259,24 +270,24 @@ SCRIPTS: dict[str, Shape] = {
 }
 
 CONTAINERS: dict[str, Shape] = {
-    "ZIP members": many(lambda all: archives.zip_of({f"{n}.exe": b"a" for n in all},
+    "ZIP members": many(lambda each: archives.zip_of({f"{n}.exe": b"a" for n in each},
                                                     zipfile.ZIP_STORED), 100),
-    "ZIP long names": many(lambda all: archives.zip_of({f"{n}{'a. ' * 9000}": b"a" for n in all}),
+    "ZIP long names": many(lambda each: archives.zip_of({f"{n}{'a. ' * 9000}": b"a" for n in each}),
                            54_000),
     "ZIP signatures": flood("GIF89a", "PK\3\4PK\1\2PK\5\6"),
-    "gzip members": many(lambda all: gzip.compress(b"a") * len(all), 21),
-    "compound streams": zipped(many(lambda all: compound.compound({f"{n}": b"a" for n in all}),
+    "gzip members": many(lambda each: gzip.compress(b"a") * len(each), 21),
+    "compound streams": zipped(many(lambda each: compound.compound({f"{n}": b"a" for n in each}),
                                     200)),
-    "Outlook attachments": zipped(many(lambda all: compound.compound(
-        compound.outlook_message("", [("a", b"b") for _ in all])), 520)),
-    "VBA modules": zipped(many(lambda all: compound.compound(
-        compound.vba_project({f"A{n}": "Sub AutoOpen()" for n in all})), 330)),
+    "Outlook attachments": zipped(many(lambda each: compound.compound(
+        compound.outlook_message("", [("a", b"b") for _ in each])), 520)),
+    "VBA modules": zipped(many(lambda each: compound.compound(
+        compound.vba_project({f"A{n}": "Sub AutoOpen()" for n in each})), 330)),
     "VBA chain": macro("Sub AutoOpen()\nShell ", 'Chr(97) & "b" & _\n', '""'),
     "VBA calls": macro("", 'Sub A§()\nCreateObject("§").Run a\nEnd Sub\n'),
-    "RTF groups": flood("{\\rtf1", "{\\object"),
-    "RTF objects": flood("{\\rtf1", "{\\object{\\*\\objdata 0105000002000000}}", "}"),
-    "RTF nested data": flood("{\\rtf1", "{\\objdata 41"),
-    "TNEF attachments": many(lambda all: archives.tnef([("a", b"b")] * len(all)), 70),
+    "RTF groups": rtf("", "{\\*\\htmltag <p>"),
+    "RTF escapes": rtf("", "\\'e9\\u233?\\ansicpg932 ", "}"),
+    "RTF objects": rtf("", "{\\object{\\*\\objdata 0105000002000000}}", "}"),
+    "TNEF attachments": many(lambda each: archives.tnef([("a", b"b")] * len(each)), 70),
     "uuencoded files": text("", "begin 644 a\n#86)C\n"),
 }
 

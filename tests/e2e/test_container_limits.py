@@ -2,9 +2,7 @@
 
 import bz2
 import gzip
-import json
 import random
-import resource
 import struct
 
 import pytest
@@ -12,21 +10,10 @@ import pytest
 from support.archives import PE_HEADER, tnef, zip_of
 from support.compound import activemime, compound, oledata, outlook_message, with_link
 from support.outcome import gaps, severities
-from support.program import run
+from support.program import capped_scan
 
 MIB = 1 << 20
 FAT, MINI_FAT, DIRECTORY = 0x4C, 0x3C, 0x30
-
-
-def capped_scan(data, *options):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (512 * MIB, 512 * MIB))
-        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-
-    report = json.loads(run("scan", *options, "-", stdin=data, preexec_fn=cap).stdout)
-    assert not {kind for _, kind in gaps(report)} & {"time", "memory"}
-    assert "internal" not in report.get("incomplete", ())
-    return report
 
 
 def overlapping_zip(count):

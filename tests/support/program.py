@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 from pathlib import Path
 
@@ -32,6 +33,23 @@ def scan(data, *options):
 
 def validate(data, *options):
     (report,) = reports("validate", *options, "-", stdin=data)
+    return report
+
+
+def capped_run(*arguments, stdin=b""):
+    """With 512 MiB of memory and 20 seconds of processor time."""
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (512 << 20, 512 << 20))
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+    return run(*arguments, stdin=stdin, preexec_fn=cap)
+
+
+def capped_scan(data, *options):
+    """The report of a scan that must end by itself under those caps."""
+    report = json.loads(capped_run("scan", *options, "-", stdin=data).stdout)
+    assert not {gap["kind"] for gap in report.get("gaps", ())} & {"time", "memory"}
+    assert "internal" not in report.get("incomplete", ())
     return report
 
 

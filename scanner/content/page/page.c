@@ -33,6 +33,7 @@ void page_start(struct page *page, const struct analysis *analysis, bool xml) {
         .forms = {.targets = empty, .fields = empty, .styles = empty},
         .office = {.field_text = empty, .fields = empty},
         .decoded = empty,
+        .target_arena = arena_on(analysis->arena->budget),
         .scratch = arena_on(analysis->arena->budget),
     };
     page->conditions = page->forms.by_id = table_on(analysis->arena);
@@ -46,6 +47,7 @@ void page_free(struct page *page) {
                              &page->decoded,       &page->office.field_text, &page->office.fields};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buf_free(buffers[i]);
+    arena_free(&page->target_arena);
     arena_free(&page->scratch);
 }
 

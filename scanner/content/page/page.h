@@ -60,6 +60,7 @@ struct page {
     struct table conditions;
 
     struct buf decoded;
+    struct arena target_arena;
     struct arena scratch; /* what it holds lasts until the next start tag */
     size_t scratch_size;
 };
@@ -103,6 +104,7 @@ struct target {
     bool relative, remote, unc, local, ip, private_host, same_site, archived;
 };
 
+/* The result lasts until the next call. */
 struct target page_target(struct page *page, span url);
 #define TARGET_VALUES(from)                                                                        \
     .target = (from).target, .scheme = (from).scheme, .host = (from).host,                         \

@@ -4,7 +4,7 @@
 #include "scanner/content/url/target.h"
 
 span page_origin(const struct page *page) {
-    return host_of_url(page->analysis, page->analysis->base_url)->domain;
+    return host_of_document(page->analysis)->domain;
 }
 
 bool page_is_attached(const struct page *page) {
@@ -18,12 +18,14 @@ bool page_is_attached(const struct page *page) {
 }
 
 static bool names_no_place(struct page *page, span url) {
-    struct url_parts parts = url_split(url_clean(page->analysis->arena, url));
+    struct url_parts parts = url_split(url_clean(&page->target_arena, url));
     return !parts.scheme.len && !parts.host.len && !parts.drive && !parts.unc;
 }
 
 struct target page_target(struct page *page, span url) {
-    const struct analysis *analysis = page->analysis;
+    struct analysis passing = *page->analysis, *analysis = &passing;
+    passing.arena = &page->target_arena;
+    arena_free(passing.arena);
     url = span_trim(url);
     if (!url.len)
         return (struct target){.target = url};

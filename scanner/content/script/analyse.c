@@ -9,6 +9,8 @@
 #include "scanner/content/script/reveal.h"
 
 enum { FUEL_PER_BYTE = 48, LEAST_FUEL = 1 << 16, SHORTEST_DATA = 64, SHORTEST_CHUNK = 16 };
+/* Values are kept to the end of the script: enough to join, reverse and decode all of it. */
+enum { MEMORY_PER_BYTE = 4, LEAST_MEMORY = 16 << 20 };
 
 static bool is_seen(const struct inspection *inspection, size_t at) {
     return inspection->seen[at / 64] >> at % 64 & 1;
@@ -282,7 +284,8 @@ void inspect_nested(struct inspection *outer, const struct value *code, size_t a
                                     .vocabulary = outer->vocabulary,
                                     .arena = outer->arena,
                                     .depth = outer->depth + 1,
-                                    .fuel = outer->fuel};
+                                    .fuel = outer->fuel,
+                                    .memory_floor = outer->memory_floor};
     inspect(&inspection);
     outer->effects += inspection.effects;
 }
@@ -292,11 +295,14 @@ void script_analyse(const struct analysis *analysis, const struct script *script
         return;
     struct arena scratch = arena_on(analysis->arena->budget);
     size_t fuel = size_add(size_mul(script->text.len, FUEL_PER_BYTE), LEAST_FUEL);
+    size_t memory = size_add(size_mul(script->text.len, MEMORY_PER_BYTE), LEAST_MEMORY);
+    size_t left = scratch.budget->memory_left;
     struct inspection inspection = {.analysis = analysis,
                                     .script = script,
                                     .vocabulary = vocabulary_of(analysis),
                                     .arena = &scratch,
-                                    .fuel = &fuel};
+                                    .fuel = &fuel,
+                                    .memory_floor = left - size_min(left, memory)};
     if (inspection.vocabulary && inspect(&inspection))
         script_outline(&inspection);
     if (!fuel && !budget_spent(scratch.budget))

@@ -106,7 +106,7 @@ static void replace(struct inspection *inspection, struct value *value, const st
     if (!at)
         return;
     buf_add(&out, span_from(text, at));
-    value->text = buf_span(&out);
+    value->text = buf_keep(&out);
     value->certain = 0;
     value_add_step(value, STEP_REPLACE);
 }

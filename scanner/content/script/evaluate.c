@@ -173,7 +173,7 @@ struct value evaluate_list(struct parser *parser, unsigned char closer) {
         leave(parser);
     }
     list.kind = codes.len ? VALUE_CODES : VALUE_LIST;
-    list.text = codes.len ? buf_span(&codes) : NO_SPAN;
+    list.text = codes.len ? buf_keep(&codes) : NO_SPAN;
     list.items = BUF_ITEMS(&items, span);
     list.count = BUF_COUNT(&items, span);
     return list;

@@ -12,8 +12,9 @@ struct inspection {
     const struct vocabulary *vocabulary;
     struct arena *arena; /* freed with the script */
     struct skim skim;
-    size_t depth; /* of strings that are run as code */
-    size_t *fuel; /* bytes that may still be read or made, which keeps the work linear */
+    size_t depth;        /* of strings that are run as code */
+    size_t *fuel;        /* bytes that may still be read or made, which keeps the work linear */
+    size_t memory_floor; /* the fuel is gone once the budget has less than this left */
     size_t effects;
 
     struct table definitions; /* name -> where a marked expression is assigned to it */
@@ -29,6 +30,8 @@ struct inspection {
 
 /* False once the fuel is gone, which script_analyse reports. */
 static inline bool inspection_spend(struct inspection *inspection, size_t bytes) {
+    if (inspection->arena->budget->memory_left < inspection->memory_floor)
+        bytes = SIZE_MAX;
     *inspection->fuel -= size_min(bytes, *inspection->fuel);
     return *inspection->fuel > 0;
 }

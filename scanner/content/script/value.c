@@ -30,7 +30,7 @@ span value_steps(struct arena *arena, const struct value *value) {
             buf_add(&text, span_cstr(names[step]));
         }
     }
-    return text.len ? buf_span(&text) : NO_SPAN;
+    return text.len ? buf_keep(&text) : NO_SPAN;
 }
 
 void value_absorb(struct value *value, const struct value *piece) {
@@ -120,14 +120,14 @@ void value_unescape(struct arena *arena, struct value *value, bool utf8) {
             add_letter_escape(&out, text, &at);
         }
     }
-    value->text = buf_span(&out);
+    value->text = buf_keep(&out);
 }
 
 static span undouble_quotes(struct arena *arena, span text) {
     struct buf out = buf_on(arena);
     for (size_t at = 0; at < text.len; at += text.ptr[at] == '"' ? 2 : 1)
         buf_add_byte(&out, text.ptr[at]);
-    return buf_span(&out);
+    return buf_keep(&out);
 }
 
 struct value value_of_literal(struct arena *arena, const struct script_lexer *lexer,
@@ -170,15 +170,15 @@ size_t value_read_codes(struct arena *arena, struct value *value, span text) {
         more = span_at(text, at) == ',';
         taken = script_skip_blanks(text, at + more);
     }
-    value->text = buf_span(&out);
+    value->text = buf_keep(&out);
     return taken;
 }
 
 /* What is certain of the old text says nothing of the new. */
-static void set_text(struct value *value, const struct buf *text, enum step step) {
+static void set_text(struct value *value, struct buf *text, enum step step) {
     if (value->text.len)
         value_add_step(value, step);
-    value->text = buf_span(text);
+    value->text = buf_keep(text);
     value->certain = 0;
     value->decoded_size = size_min(value->decoded_size, value->text.len);
 }
@@ -296,7 +296,7 @@ void value_join(struct arena *arena, struct value *value, span separator) {
         buf_add(&out, i ? separator : NO_SPAN);
         buf_add(&out, list ? value->items[i] : span_sub(value->text, i, 1));
     }
-    value->text = buf_span(&out);
+    value->text = buf_keep(&out);
     value->certain = 0;
     if (count > 1)
         value_add_step(value, STEP_JOIN);

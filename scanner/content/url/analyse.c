@@ -6,21 +6,9 @@
 #include "scanner/content/file/format.h"
 #include "scanner/content/script.h"
 #include "scanner/content/url/address.h"
-#include "scanner/content/url/memo.h"
 #include "scanner/content/url/target.h"
 
 enum { MAX_LINK_TEXT = 2048 };
-
-static const struct host *origin_of(const struct analysis *analysis) {
-    struct url_memo *memo = url_memo(analysis);
-    if (!memo)
-        return &NO_HOST;
-    if (!memo->origin || memo->origin_part != analysis->document.part) {
-        memo->origin_part = analysis->document.part;
-        memo->origin = host_of_url(analysis, analysis->base_url);
-    }
-    return memo->origin;
-}
 
 /* Without a scheme or "www.", text such as setup.py or os.name is more often no host. */
 static bool reads_as_host(const struct analysis *analysis, const struct host *host) {
@@ -137,7 +125,7 @@ static struct fact_url describe(const struct analysis *analysis, const struct ur
                                       [HOST_SINGLE_LABEL] = SPAN_INIT("single-label"),
                                       [HOST_IPV4] = SPAN_INIT("ipv4"),
                                       [HOST_IPV6] = SPAN_INIT("ipv6")};
-    const struct host *host = target->host, *origin = origin_of(analysis);
+    const struct host *host = target->host, *origin = host_of_document(analysis);
     return (struct fact_url){
         .fact = {FACT_URL, use->offset, target->url, report_target(analysis, target, use->role)},
         .url = target->url,
@@ -172,9 +160,7 @@ static struct fact_url describe(const struct analysis *analysis, const struct ur
         .download_extension = use->download.len ? name_extension(use->download) : NO_SPAN};
 }
 
-void url_analyse(const struct analysis *analysis, const struct url_use *use) {
-    if (!analysis->facts)
-        return;
+static void analyse(const struct analysis *analysis, const struct url_use *use) {
     span url = url_clean(analysis->arena, use->text);
     struct url_parts parts = url_split(url);
     bool stays_at_home = !parts.scheme.len && !parts.host.len && !parts.drive &&
@@ -201,4 +187,14 @@ void url_analyse(const struct analysis *analysis, const struct url_use *use) {
             analyse_code(analysis, use, body, SCRIPT_VBSCRIPT);
     }
     analysis_emit(analysis, &fact.fact);
+}
+
+void url_analyse(const struct analysis *analysis, const struct url_use *use) {
+    if (!analysis->facts)
+        return;
+    struct arena scratch = arena_on(analysis->arena->budget);
+    struct analysis passing = *analysis;
+    passing.arena = &scratch;
+    analyse(&passing, use);
+    arena_free(&scratch);
 }

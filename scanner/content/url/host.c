@@ -9,10 +9,11 @@
 
 #include <arpa/inet.h>
 #include <libpsl.h>
+#include <unicode/uchar.h>
 #include <unicode/uidna.h>
 #include <unicode/uscript.h>
 
-enum { MAX_NAME = 255, MAX_UNICODE_NAME = 4 * MAX_NAME };
+enum { MAX_NAME = 255, MAX_UNICODE_NAME = 4 * MAX_NAME, MOST_REMEMBERED = 1 << 15 };
 
 const struct host NO_HOST = {.name = SPAN_INIT(""), .domain = SPAN_INIT("")};
 
@@ -123,6 +124,19 @@ static bool label_mixes_scripts(span label) {
     return several && !mixes;
 }
 
+/* IDNA takes more than linear time, and only characters that it drops can make a name this long. */
+static span without_padding(struct arena *arena, span name) {
+    if (name.len <= MAX_UNICODE_NAME)
+        return name;
+    struct buf kept = buf_on(arena);
+    for (size_t at = 0; at < name.len && kept.len <= 3 * MAX_UNICODE_NAME;) {
+        size_t start = at;
+        if (!u_hasBinaryProperty(utf8_next(name, &at), UCHAR_DEFAULT_IGNORABLE_CODE_POINT))
+            buf_add(&kept, span_between(name, start, at));
+    }
+    return buf_span(&kept);
+}
+
 /* Gives the name in ASCII, or an absent span if IDNA refuses it. Browsers overlook the errors about
  * hyphens and lengths. */
 static span apply_idna(struct host *host, struct arena *arena, span name) {
@@ -189,15 +203,15 @@ static span without_final_dot(span name) {
     return span_ends(name, SPAN(".")) ? span_sub(name, 0, name.len - 1) : name;
 }
 
-static void describe(struct host *host, const struct analysis *analysis, span written) {
-    struct arena *lasting = analysis->report->arena;
+static void describe(struct host *host, const struct analysis *analysis, span written,
+                     struct arena *lasting) {
     if (span_starts(written, SPAN("[")) && span_ends(written, SPAN("]"))) {
         describe_ipv6(host, lasting, written);
         return;
     }
     span name = arena_lower(analysis->arena, percent_decoded(analysis->arena, written));
     if (span_skip_ascii(name, 0) < name.len || span_find(name, 0, SPAN("xn--")) != NO_OFFSET)
-        name = apply_idna(host, analysis->arena, name);
+        name = apply_idna(host, analysis->arena, without_padding(analysis->arena, name));
     name = without_final_dot(name);
     uint32_t address;
     if (read_ipv4(name, &address))
@@ -207,11 +221,11 @@ static void describe(struct host *host, const struct analysis *analysis, span wr
 }
 
 /* NULL without memory. */
-static struct host *make_host(const struct analysis *analysis, span written) {
-    struct host *host = ARENA_NEW(analysis->report->arena, struct host);
+static struct host *make_host(const struct analysis *analysis, span written, struct arena *arena) {
+    struct host *host = ARENA_NEW(arena, struct host);
     if (!host)
         return NULL;
-    describe(host, analysis, written);
+    describe(host, analysis, written, arena);
     if (!host->name.ptr) {
         host->kind = HOST_NONE;
         return host;
@@ -222,30 +236,50 @@ static struct host *make_host(const struct analysis *analysis, span written) {
     return host;
 }
 
+static const struct host *or_none(const struct host *host) {
+    return host && host->kind != HOST_NONE ? host : &NO_HOST;
+}
+
 const struct host *host_read(const struct analysis *analysis, span written) {
     struct url_memo *memo = written.len ? url_memo(analysis) : NULL;
     if (!memo)
         return &NO_HOST;
     if (span_eq(written, memo->last_spelling))
         return memo->last_host;
+    if (memo->hosts.count >= MOST_REMEMBERED || written.len > MAX_NAME) {
+        const struct host *known = table_get(&memo->hosts, written);
+        return or_none(known ? known : make_host(analysis, written, analysis->arena));
+    }
     struct table_entry *entry = table_put(&memo->hosts, written);
     if (!entry)
         return &NO_HOST;
     if (!entry->value) {
         entry->key = arena_copy(analysis->report->arena, written);
-        entry->value = make_host(analysis, written);
+        entry->value = make_host(analysis, written, analysis->report->arena);
     }
-    const struct host *host = entry->value;
     memo->last_spelling = entry->key;
-    memo->last_host = host && host->kind != HOST_NONE ? host : &NO_HOST;
+    memo->last_host = or_none(entry->value);
     return memo->last_host;
 }
 
-const struct host *host_of_url(const struct analysis *analysis, span url) {
+static const struct host *host_of_url(const struct analysis *analysis, span url) {
     if (span_istarts(url, SPAN("mhtml:")))
         url = span_from(url, strlen("mhtml:"));
     struct url_parts parts = url_split(url);
     return url_scheme_is_web(parts.scheme) ? host_read(analysis, parts.host) : &NO_HOST;
+}
+
+const struct host *host_of_document(const struct analysis *analysis) {
+    struct url_memo *memo = url_memo(analysis);
+    if (!memo)
+        return &NO_HOST;
+    if (!memo->origin || memo->origin_part != analysis->document.part) {
+        struct analysis lasting = *analysis;
+        lasting.arena = analysis->report->arena;
+        memo->origin_part = analysis->document.part;
+        memo->origin = host_of_url(&lasting, url_shorten_base(analysis->base_url));
+    }
+    return memo->origin;
 }
 
 struct indicator *host_report(const struct analysis *analysis, const struct host *host,

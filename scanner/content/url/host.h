@@ -19,11 +19,11 @@ struct host {
 
 extern const struct host NO_HOST;
 
-/* Reads a host as it is written in a URL. The result lasts for the scan and is never NULL: what no
- * browser takes for a host has HOST_NONE and empty names. */
+/* Reads a host as it is written in a URL. The result lasts as long as the analysis's arena and is
+ * never NULL: what no browser takes for a host has HOST_NONE and empty names. */
 const struct host *host_read(const struct analysis *analysis, span written);
-/* The host of an absolute URL on the web, such as a document's location; else HOST_NONE. */
-const struct host *host_of_url(const struct analysis *analysis, span url);
+/* The host of the document's location, if that is on the web; else HOST_NONE. */
+const struct host *host_of_document(const struct analysis *analysis);
 /* Whether `name` is `domain` or lies under it. */
 bool host_within(span name, span domain);
 /* Reports it as a domain or an address. NULL if it is neither. */

@@ -23,4 +23,10 @@ span percent_decoded(struct arena *arena, span text);
 /* Whether the scheme is http, https, ftp, ws or wss, in any case. */
 bool url_scheme_is_web(span scheme);
 
+/* Every reference repeats its base, so a long base would make the work grow by the square. Such a
+ * base keeps its scheme and host, which are what is judged, and loses the end of its path. */
+static inline span url_shorten_base(span base) {
+    return span_sub(base, 0, 1024);
+}
+
 #endif

@@ -50,16 +50,10 @@ static span join(struct arena *arena, span base, const struct url_parts *parts, 
     return concatenate(arena, root, path.len ? path : SPAN("/"), reference);
 }
 
-/* Every reference repeats its base, so a long base would make the work grow by the square. Such a
- * base keeps its scheme and host, which are what is judged, and loses the end of its path. */
-static span shorten_base(span base) {
-    return span_sub(base, 0, 1024);
-}
-
 /* A URL that begins with two slashes takes the base's scheme. With no base it is on a share, as it
  * is for a page that is opened from disk. Under a base such as cid: it belongs to a web page. */
 static span resolve(struct arena *arena, span reference, const struct url_parts *parts, span base) {
-    base = url_clean(arena, shorten_base(base));
+    base = url_clean(arena, url_shorten_base(base));
     if (span_istarts(base, SPAN("mhtml:")))
         base = span_from(base, strlen("mhtml:"));
     struct url_parts base_parts = url_split(base);
@@ -76,7 +70,7 @@ static span resolve(struct arena *arena, span reference, const struct url_parts 
 static span effective_base(const struct analysis *analysis, span element) {
     if (!element.len)
         return analysis->base_url;
-    element = url_clean(analysis->arena, shorten_base(element));
+    element = url_clean(analysis->arena, url_shorten_base(element));
     struct url_parts parts = url_split(element);
     return is_relative(&parts) ? resolve(analysis->arena, element, &parts, analysis->base_url)
                                : element;

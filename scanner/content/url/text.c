@@ -99,6 +99,14 @@ static size_t at_www(const struct finder *finder, size_t at) {
     return is_host ? take(finder, at, SPAN("http://")) : at;
 }
 
+static void at_address(const struct finder *finder, size_t at) {
+    struct arena scratch = arena_on(finder->analysis->arena->budget);
+    struct analysis passing = *finder->analysis;
+    passing.arena = &scratch;
+    address_report(&passing, finder->text, at, finder->role);
+    arena_free(&scratch);
+}
+
 void text_analyse(const struct analysis *analysis) {
     if (!analysis->facts)
         return;
@@ -120,6 +128,6 @@ void text_analyse(const struct analysis *analysis) {
         else if (text.ptr[at] == '\\')
             end = at_backslash(&finder, at);
         else
-            address_report(analysis, text, at, finder.role);
+            at_address(&finder, at);
     }
 }

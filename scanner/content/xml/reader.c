@@ -12,6 +12,7 @@ enum {
     NESTING_LIMIT = 40,
     ALLOWANCE_BASE = 64 << 10,
     ALLOWANCE_FACTOR = 32,
+    MOST_GROWTH = 8 << 20, /* beyond the size of the document itself */
     REPLACEMENT_COST = 8,
     TOKENS_PER_CHECK = 1 << 14,
 };
@@ -182,7 +183,8 @@ static void read_document(struct xml_reader *reader, struct page *page, span tex
         .island = island,
         .general = table_on(arena),
         .parameters = table_on(arena),
-        .allowance = size_add(size_mul(text.len, ALLOWANCE_FACTOR), ALLOWANCE_BASE),
+        .allowance = size_min(size_add(size_mul(text.len, ALLOWANCE_FACTOR), ALLOWANCE_BASE),
+                              size_add(text.len, MOST_GROWTH)),
         .defaults = buf_on(arena),
         .prefixes = table_on(arena),
         .bindings = buf_on(arena),

@@ -180,9 +180,9 @@ static void offer_from(struct offering *offering, size_t start, enum decoder dec
         offer(offering, start, find_end(offering, start, true));
         return;
     }
-    size_t end = is_base64 ? loose_dash_line(text, start) : find_end(offering, start, false);
     if (!offering->opening.ptr && is_in_long_run(offering, start))
         return;
+    size_t end = is_base64 ? loose_dash_line(text, start) : find_end(offering, start, false);
     offer(offering, start, end);
     if (!offering->opening.ptr && !is_base64)
         offering->salvage->long_run_end = end;
