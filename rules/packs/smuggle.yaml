@@ -17,7 +17,7 @@
       - kind: executable
       - type: {list: smuggled-types}
       - {kind: [archive, document, script], source_percent: {ge: 15}}
-      - {kind: [unknown, text], size: {ge: 512}, source_percent: {ge: 40}}
+      - {kind: [unknown, text], size: {ge: 256}, source_percent: {ge: 40}}
       - {type: [application/pdf, application/rtf], source_percent: {ge: 40}}
   requires:
     - {fact: script_api, match: {name: [blob, createobjecturl]}}
@@ -25,6 +25,7 @@
         - {fact: script_api, match: {name: [mssaveblob, mssaveoropenblob, saveas, download]}}
         - {fact: script_api, match: {effect: [navigate, open], source: {contains: createObjectURL}}}
         - {fact: script_api, match: {name: click, source: {prefix: ')'}}}
+        - {fact: script_api, match: {name: dispatchevent, source: {contains: [click, MouseEvent]}}}
   tests:
     hit:
       - type: text/html
@@ -165,6 +166,7 @@
         body: |
           <script>document.body.innerHTML =
           decodeURIComponent(escape(window.atob("PGh0bWw+PGJvZHk+PGgxPk5vdGljZTwvaDE+PHA+QW4gaW5lcnQgcGFnZS48L3A+PC9ib2R5PjwvaHRtbD4=")))</script>
+      - {type: text/html, body: '<script>document.write("\x3c\x68\x31\x3e\x4e\x6f\x74\x69\x63\x65\x21\x41")</script>'}
       - type: text/html
         note: a decoder of the page's own
         body: |

@@ -94,6 +94,7 @@ def test_binary_content_comes_out_whole(tmp_path):
         f'mine("{PROGRAM.hex()[::-1]}")',
         f'mine("{codes(PROGRAM)}")',
         f'mine("{PROGRAM.hex(" ")}")',
+        "mine(`%s`)" % "".join("\n    " + json.loads(piece) for piece in pieces(encoded, 60)),
         f'mine("{base64.urlsafe_b64encode(PROGRAM).decode()}")',
         f'mine("{b64(encoded.encode()[::-1])}")',
         f'atob("{encoded[::-1]}".mine())',
@@ -108,6 +109,14 @@ def test_binary_content_comes_out_whole(tmp_path):
     for script, report in zip(scripts, program.batch(tmp_path, pages(scripts), "scan")):
         assert len(steps_to(report, PROGRAM)) == 1, script
         assert "smuggle.embedded-payload" in program.ids(report["findings"]), script
+
+
+def test_a_disk_image_is_known_behind_its_empty_first_sectors(tmp_path):
+    image = bytes(0x8000) + b"\1CD001\1" + bytes(2041)
+    texts = [b64(image), b64(image)[::-1], image.hex(), codes(image)]
+    for report in program.batch(tmp_path, pages(f'mine("{text}")' for text in texts), "scan"):
+        assert steps_to(report, image)
+        assert "smuggle.embedded-payload" in program.ids(report["findings"])
 
 
 VBSCRIPT = 'Set inert = CreateObject("WScript.Shell")'

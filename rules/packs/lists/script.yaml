@@ -9,7 +9,8 @@
   items: [eval, Function, setTimeout, setInterval, execScript, Execute, ExecuteGlobal]
 
 - list: script-write-names
-  items: [write, writeln, innerHTML, outerHTML, srcdoc, createContextualFragment]
+  items: [write, writeln, innerHTML, outerHTML, srcdoc, insertAdjacentHTML,
+          createContextualFragment]
 
 - list: script-navigate-names
   items: [location, navigate]
@@ -29,7 +30,7 @@
 # Reported with their argument, for rules to judge.
 - list: script-watched-names
   items: [Blob, createObjectURL, msSaveBlob, msSaveOrOpenBlob, saveAs, download, click,
-          Run, Exec, ShellExecute, RegWrite,
+          dispatchEvent, Run, Exec, ShellExecute, RegWrite,
           SaveToFile, CreateTextFile, OpenTextFile, CopyFile, MoveFile, CreateShortcut]
 
 # A string literal that is given to none of the above counts as a URL if it has a host with a dot, or

@@ -13,6 +13,15 @@ static bool is_base64_byte(unsigned char c) {
            c == '\r' || c == '\n';
 }
 
+/* Blanks may indent its lines. */
+static bool is_base64(span text) {
+    for (size_t at = 0; at < text.len; at++)
+        if (!is_base64_byte(text.ptr[at]) &&
+            !(ascii_is_wsp(text.ptr[at]) && at && ascii_is_space(text.ptr[at - 1])))
+            return false;
+    return true;
+}
+
 static bool is_hex_byte(unsigned char c) {
     return ascii_hex_value(c) >= 0 || ascii_is_space(c);
 }
@@ -51,9 +60,9 @@ static bool hides_by_percent(span sample) {
 
 static enum encoding encoding_of(span text) {
     span sample = span_sub(text, 0, SAMPLE);
-    if (is_all(sample, is_hex_byte))
+    if (is_all(text, is_hex_byte)) /* all of it: zeros in base64 are "AAAA" */
         return ENCODING_HEX;
-    if (is_all(sample, is_base64_byte))
+    if (is_base64(sample))
         return ENCODING_BASE64;
     if (is_all(sample, is_code_byte))
         return ENCODING_CODES;

@@ -12,6 +12,7 @@ enum {
     /* Below this, bytes that show nothing are a key or a digest. */
     SHORTEST_UNKNOWN = 128,
     LONGEST_WORDY = 16384, /* more than this is a child, or data */
+    LONGEST_PHRASE = 64,   /* a longer text in base64 or hex is not there to hide one word */
     MAX_NESTING = 4,
     MAX_PEELS = 16,
 };
@@ -46,7 +47,9 @@ static span sensitive_word_at(const struct vocabulary *vocabulary, span text, si
 
 void reveal_keywords(struct inspection *inspection, const struct value *value, size_t at) {
     span text = value->text;
-    if (!value->steps || text.len > LONGEST_WORDY || !inspection_spend(inspection, text.len))
+    bool wrapped = value_has_step(value, STEP_BASE64) || value_has_step(value, STEP_HEX);
+    size_t longest = wrapped ? LONGEST_PHRASE : LONGEST_WORDY;
+    if (!value->steps || text.len > longest || !inspection_spend(inspection, text.len))
         return;
     span previous = NO_SPAN;
     for (size_t start = 0; start < text.len; start++) {

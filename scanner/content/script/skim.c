@@ -56,13 +56,14 @@ static bool may_be_url(span text, size_t start, size_t length) {
            span_find_byte(span_sub(text, start, length), first + 1, '/') != NO_OFFSET;
 }
 
-/* Prose and markup have a space early on. Of encoded data, only a list of numbers has. */
+/* Prose and markup have a space early on. Of encoded data, only a list of numbers or an indented
+ * block has. */
 static bool may_be_data(span text, size_t start, size_t length) {
     if (length < LONG_LITERAL)
         return false;
     size_t space = span_skip_to(span_sub(text, start, LONG_LITERAL), 0, ' ', ' ', ' ', ' ');
-    return space == LONG_LITERAL || length > LONGEST_PROSE || ascii_is_digit(text.ptr[start + 1]) ||
-           ascii_is_digit(text.ptr[start]);
+    return space == LONG_LITERAL || ascii_is_space(text.ptr[start]) || length > LONGEST_PROSE ||
+           ascii_is_digit(text.ptr[start + 1]) || ascii_is_digit(text.ptr[start]);
 }
 
 static bool deserves_a_look(const struct skimmer *skimmer, const struct lexeme *literal) {

@@ -49,7 +49,8 @@ void value_absorb(struct value *value, const struct value *piece) {
 }
 
 bool value_is_decoded(const struct value *value) {
-    return value->from_decoder || value->decoded_size > value->text.len / 2;
+    return value->from_decoder ||
+           size_max(value->decoded_size, value->needless) > value->text.len / 2;
 }
 
 void value_add_code(struct buf *text, struct value *value, uint32_t code) {

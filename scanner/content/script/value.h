@@ -50,7 +50,7 @@ bool value_has_step(const struct value *value, enum step step);
 span value_steps(struct arena *arena, const struct value *value);
 /* Takes on where `piece` came from and what was done to it, but not its text. */
 void value_absorb(struct value *value, const struct value *piece);
-/* Whether decoding calls made most of it. */
+/* Whether most of it came out of decoding calls or needless escapes. */
 bool value_is_decoded(const struct value *value);
 
 struct value value_of_literal(struct arena *arena, const struct script_lexer *lexer,
