@@ -115,3 +115,12 @@ def test_deep_nesting_ends_at_the_limit(wrap, finish):
 def test_a_flood_of_members_ends_at_the_limit(name):
     data = zip_of({name.format(number): b"" for number in range(500)})
     assert gaps(capped_scan(data, "--max-parts", "100")) == {("limit", "parts")}
+
+
+@pytest.mark.parametrize("start", [
+    bytes(0x8000) + b"\1CD001\1", b"7z\xbc\xaf\x27\x1c", b"!<arch>\n", b"Rar!\x1a\7\0",
+    b"Rar!\x1a\7\1\0", b"MSCF\0\0\0\0", b"070701",
+], ids=["iso", "7z", "ar", "rar4", "rar5", "cab", "cpio"])
+def test_a_signature_with_nothing_behind_it_crashes_no_worker(start):
+    for length in (0, 1, 100, 2041, 40_000):
+        assert capped_scan(start + bytes(length))["verdict"] in ("clean", "incomplete")

@@ -11,6 +11,7 @@ struct reader {
     size_t offset;          /* of the archive in the part */
     size_t consumed_before; /* by the readers of earlier members */
     locale_t outer_locale;
+    bool opened;
 };
 
 static int support_rar(struct archive *archive) {
@@ -97,8 +98,10 @@ static bool is_encrypted_rar5(span bytes) {
 static void report_failure_of(const struct reader *reader, struct archive_entry *entry, span name) {
     struct unpacker *unpacker = reader->unpacker;
     const struct analysis *analysis = unpacker->analysis;
-    bool encrypted = entry ? archive_entry_is_encrypted(entry)
-                           : archive_read_has_encrypted_entries(reader->archive) > 0;
+    /* After an open that found no format, the library's format pointer is past its table. */
+    bool encrypted =
+        entry ? archive_entry_is_encrypted(entry)
+              : reader->opened && archive_read_has_encrypted_entries(reader->archive) > 0;
     const char *cause = archive_error_string(reader->archive);
     const char *what = name.len ? QUOTE(name) : "the content";
     if (encrypted || is_encrypted_rar5(analysis_bytes(analysis)))
@@ -141,10 +144,10 @@ static bool reader_open(struct reader *reader, enum file_format format) {
         analysis->arena->budget->allocation_failed = true;
         return false;
     }
+    reader->opened = configure(reader, format) &&
+                     archive_read_open_memory(reader->archive, bytes.ptr, bytes.len) == ARCHIVE_OK;
     /* A stream that fails before its first byte opens as an empty one, but leaves its error. */
-    if (configure(reader, format) &&
-        archive_read_open_memory(reader->archive, bytes.ptr, bytes.len) == ARCHIVE_OK &&
-        !(formats[format].filter && archive_error_string(reader->archive)))
+    if (reader->opened && !(formats[format].filter && archive_error_string(reader->archive)))
         return true;
     report_failure_of(reader, NULL, NO_SPAN);
     return false;
