@@ -161,8 +161,10 @@ static void compile_rules(struct loader *loader) {
 
 static void add_digest(struct buf *out, span text) {
     unsigned char digest[SHA256_DIGEST_LENGTH];
-    SHA256(text.ptr, text.len, digest);
-    buf_add_hex(out, span_of(digest, sizeof digest));
+    if (SHA256(text.ptr, text.len, digest))
+        buf_add_hex(out, span_of(digest, sizeof digest));
+    else
+        out->arena->budget->allocation_failed = true;
 }
 
 /* A tree in a form that does not depend on layout, comments or the way that the file was saved. */

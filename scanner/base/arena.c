@@ -1,5 +1,6 @@
 #include "scanner/base/arena.h"
 
+#include <errno.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,8 @@
 #define LARGEST_IN_CHUNK 2048
 #endif
 
-enum { FIRST_CHUNK = 4096, LARGEST_CHUNK = 65536 };
+/* Most arenas need one small chunk, which glibc then serves from its quickest cache. */
+enum { FIRST_CHUNK = 992, LARGEST_CHUNK = 65536 };
 
 struct arena_block {
     struct arena_block *next, *previous;
@@ -37,11 +39,13 @@ void *arena_resize(struct arena *arena, void *block, size_t size) {
         budget->out_of_memory = true;
         return NULL;
     }
-    struct arena_block *fresh = realloc(old, total);
+    int error_before = errno;
+    struct arena_block *fresh = old ? realloc(old, total) : malloc(total);
     if (!fresh) {
         budget->allocation_failed = true;
         return NULL;
     }
+    errno = error_before; /* malloc may have succeeded at its second try */
     if (!block)
         *fresh = (struct arena_block){.next = arena->blocks};
     fresh->size = total;
@@ -80,7 +84,8 @@ unsigned char *arena_bytes(struct arena *arena, size_t size) {
         return arena_resize(arena, NULL, size);
     size = (size_max(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (size > arena->left) {
-        size_t chunk_size = size_min(size_max(arena->chunk_size * 2, FIRST_CHUNK), LARGEST_CHUNK);
+        size_t chunk_size = size_max(arena->chunk_size ? arena->chunk_size * 8 : FIRST_CHUNK, size);
+        chunk_size = size_min(chunk_size, LARGEST_CHUNK);
         unsigned char *chunk = arena_resize(arena, NULL, chunk_size);
         if (!chunk)
             return NULL;

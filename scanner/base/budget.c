@@ -1,5 +1,6 @@
 #include "scanner/base/budget.h"
 
+#include <errno.h>
 #include <sys/auxv.h>
 #include <time.h>
 
@@ -38,6 +39,7 @@ size_t budget_memory(struct limits limits, size_t input_size) {
 
 void budget_start(struct budget *budget, struct limits limits, size_t input_size) {
     limits = with_defaults(limits, input_size);
+    errno = 0;
     *budget = (struct budget){
         .limits = limits,
         .memory_left = budget_memory(limits, input_size),
@@ -53,7 +55,12 @@ void budget_start_unlimited(struct budget *budget) {
                  (struct limits){SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX}, 0);
 }
 
+void budget_notice_refusals(struct budget *budget) {
+    budget->allocation_failed |= errno == ENOMEM;
+}
+
 bool budget_spent(struct budget *budget) {
+    budget_notice_refusals(budget);
     if (read_clock(CLOCK_MONOTONIC_COARSE) > budget->deadline_ns)
         budget->out_of_time = true;
     return budget->out_of_time || budget->out_of_memory || budget->allocation_failed;

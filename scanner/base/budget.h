@@ -31,6 +31,9 @@ struct budget {
 void budget_start(struct budget *budget, struct limits limits, size_t input_size);
 /* For work on trusted data, such as loading rules. */
 void budget_start_unlimited(struct budget *budget);
+/* ICU, libxml2 and libarchive may pass over an allocation that they were refused, or take it for a
+ * fault in the input. Its trace is in errno, which budget_start clears. */
+void budget_notice_refusals(struct budget *budget);
 /* Whether work should stop. It reads a coarse clock, so call it per part or chunk, not per byte. */
 bool budget_spent(struct budget *budget);
 /* Charges real output of a decompressor. False if it does not fit. */
