@@ -141,11 +141,9 @@ void layer_take(void *context, const struct candidate *candidate) {
     arena_free(&scratch);
 }
 
-/* Whether the block is the header of an entity that every reader takes alike. */
-static bool is_plain_header(const struct layer *layer, const struct mime_entity *entity,
-                            const struct salvage_block *block) {
-    return entity && block->header_end <= layer_offset(layer, entity, entity->body_offset) &&
-           !readings_of(layer->readings, entity)->disputed && !splits_on_content(entity);
+static bool is_read_alike(const struct readings *readings, const struct mime_entity *entity) {
+    return entity && !readings->scan->options->every_reading &&
+           !readings_of(readings, entity)->disputed && !splits_on_content(entity);
 }
 
 /* Whether the block lies in a leaf whose very bytes have had a reading of their own. */
@@ -163,9 +161,12 @@ void layer_salvage(struct layer *layer) {
                               .work_left = &scan->salvage_work_left,
                               .offer = layer_take,
                               .context = layer};
-    for (struct salvage_block block; !salvage.exhausted && salvage_next(&salvage, &block);) {
-        const struct mime_entity *entity = layer_entity_at(layer, block.start);
-        if (!scan->options->every_reading && is_plain_header(layer, entity, &block))
+    while (!salvage.exhausted && salvage_find(&salvage)) {
+        const struct mime_entity *entity = layer_entity_at(layer, salvage.at);
+        struct salvage_block block;
+        if ((is_read_alike(readings, entity) &&
+             salvage_pass(&salvage, layer_offset(layer, entity, entity->body_offset))) ||
+            !salvage_read(&salvage, &block))
             continue;
         bool confined = entity && entity->is_leaf && !readings_of(readings, entity)->disputed;
         bool quoted =

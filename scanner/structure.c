@@ -5,6 +5,10 @@
 
 enum { EVIDENCE_WINDOW = 200, SHORTEST_ENCODED_LINE = 40, SHORTEST_DATA_LINE = 16 };
 
+static span rest_of_line(span text, size_t offset) {
+    return loose_line(span_sub(text, 0, size_add(offset, EVIDENCE_WINDOW)), &offset);
+}
+
 static span line_around(span text, size_t offset) {
     size_t at = loose_line_start(text, offset - size_min(offset, EVIDENCE_WINDOW), offset);
     return loose_line(span_sub(text, 0, size_add(offset, EVIDENCE_WINDOW)), &at);
@@ -56,7 +60,7 @@ static void emit_deviation(struct scan *scan, const struct mime_entity *entity,
     bool before_header = offset > text.len;
     offset = before_header ? entity->header_offset : offset;
     struct fact_deviation fact = {
-        .fact = {.kind = FACT_DEVIATION, .offset = offset, .evidence = line_around(text, offset)},
+        .fact = {.kind = FACT_DEVIATION, .offset = offset, .evidence = rest_of_line(text, offset)},
         .id = span_cstr(check_info(deviation->check)->id),
         .level = span_cstr(level_name(deviation->level)),
         .message = deviation->message,
@@ -146,7 +150,7 @@ static void emit_repeated_fields(struct scan *scan, const struct mime_entity *en
 
 /* Where the RFC reading sees through the decoration, it is the other readers that differ. */
 static void emit_encoding_name(struct scan *scan, const struct mime_entity *entity, bool differs) {
-    const struct mime_field *field = mime_field(entity, SPAN("content-transfer-encoding"));
+    const struct mime_field *field = mime_field_of_kind(entity, FIELD_CONTENT_TRANSFER_ENCODING);
     if (!field || !entity->is_leaf)
         return;
     span name = span_trim(field->value);

@@ -8,7 +8,7 @@ unsigned char *buf_grow(struct buf *buf, size_t more) {
         return NULL;
     size_t needed = size_add(size_add(buf->len, more), 1);
     /* Room to spare keeps growth linear, but must not be what breaks the budget. */
-    size_t spare = size_min(size_max(buf->capacity, 256), buf->arena->budget->memory_left / 2);
+    size_t spare = size_min(size_max(buf->capacity, 248), buf->arena->budget->memory_left / 2);
     size_t capacity = size_max(needed, size_add(buf->capacity, spare));
     unsigned char *ptr = arena_resize(buf->arena, buf->ptr, capacity);
     if (!ptr) {

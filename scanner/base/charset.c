@@ -93,6 +93,11 @@ static UConverter *open_converter(const char *canonical, struct arena *arena) {
 size_t charset_find_invalid(const char *canonical, span bytes) {
     if (strcmp(canonical, "UTF-8") == 0)
         return utf8_find_invalid(bytes);
+    if (strcmp(canonical, "ISO-8859-1") == 0)
+        return NO_OFFSET;
+    size_t high = span_skip_ascii(bytes, 0);
+    if (high == bytes.len ? charset_extends_ascii(canonical) : strcmp(canonical, "US-ASCII") == 0)
+        return high == bytes.len ? NO_OFFSET : high;
     struct decoder decoder = {.converter = open_converter(canonical, NULL), .bytes = bytes};
     if (!decoder.converter)
         return NO_OFFSET;

@@ -6,8 +6,13 @@
 
 enum { LABEL_SIZE = UCNV_MAX_CONVERTER_NAME_LENGTH };
 
-/* Registered, and so usual that a look-up in ICU is not worth its time. */
-static const char *const usual[] = {"UTF-8", "US-ASCII", "ISO-8859-1", "windows-1252"};
+/* Registered extensions of ASCII that are so usual that a look-up in ICU is not worth its time. */
+static const span usual[] = {
+    SPAN_INIT("UTF-8"),        SPAN_INIT("US-ASCII"),     SPAN_INIT("ISO-8859-1"),
+    SPAN_INIT("windows-1252"), SPAN_INIT("ISO-8859-15"),  SPAN_INIT("ISO-8859-2"),
+    SPAN_INIT("windows-1250"), SPAN_INIT("windows-1251"), SPAN_INIT("KOI8-R"),
+    SPAN_INIT("GB2312"),       SPAN_INIT("GBK"),          SPAN_INIT("Big5"),
+    SPAN_INIT("Shift_JIS"),    SPAN_INIT("EUC-JP"),       SPAN_INIT("EUC-KR")};
 
 /* Labels of the WHATWG Encoding Standard and of Windows that ICU lacks or reads otherwise. */
 static const struct {
@@ -53,8 +58,8 @@ static const span also_registered[] = {
 
 static const char *find_usual(span name) {
     for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (span_ieq(name, span_cstr(usual[i])))
-            return usual[i];
+        if (span_ieq(name, usual[i]))
+            return (const char *)usual[i].ptr;
     return NULL;
 }
 

@@ -77,11 +77,32 @@ static inline bool span_eq(span a, span b) {
     return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
 }
 
-/* The functions with an `i` ignore ASCII case. */
+/* Whether the `size` bytes at `a` and `b`, which are at most eight, differ in more than case. */
+static inline bool word_differs(const unsigned char *a, const unsigned char *b, size_t size) {
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t x = 0, y = 0;
+    memcpy(&x, a, size);
+    memcpy(&y, b, size);
+    /* The additions carry into a byte's top bit from 'a' on, and from past 'z' on. */
+    uint64_t small = (y | 0x20 * ones) & 0x7f * ones;
+    uint64_t letters = (small + (0x80 - 'a') * ones) & ~(small + (0x7f - 'z') * ones) & ~y;
+    return (x ^ y) & ~((letters & 0x80 * ones) >> 2);
+}
+
+/* The functions with an `i` ignore ASCII case. They are quickest with a literal second. */
 static inline bool span_ieq(span a, span b) {
-    if (a.len != b.len)
+    size_t len = b.len;
+    if (a.len != len)
         return false;
-    for (size_t i = 0; i < a.len; i++)
+    if (len >= 8) {
+        for (size_t at = 0; at + 8 < len; at += 8)
+            if (word_differs(a.ptr + at, b.ptr + at, 8))
+                return false;
+        return !word_differs(a.ptr + len - 8, b.ptr + len - 8, 8);
+    }
+    if (len >= 4)
+        return !word_differs(a.ptr, b.ptr, 4) && !word_differs(a.ptr + len - 4, b.ptr + len - 4, 4);
+    for (size_t i = 0; i < len; i++)
         if (ascii_lower(a.ptr[i]) != ascii_lower(b.ptr[i]))
             return false;
     return true;

@@ -74,6 +74,22 @@ static void searches_agree_with_plain_loops(void **state) {
     }
 }
 
+static void case_is_ignored_for_letters_only(void **state) {
+    (void)state;
+    unsigned char a[19], b[19];
+    for (unsigned x = 0; x < 256; x++) {
+        for (unsigned y = 0; y < 256; y++) {
+            size_t len = 1 + (x + y) % sizeof a, at = x % len;
+            memset(a, 'Z', len);
+            memset(b, 'z', len);
+            a[at] = (unsigned char)x;
+            b[at] = (unsigned char)y;
+            assert_int_equal(span_ieq(span_of(a, len), span_of(b, len)),
+                             ascii_lower(a[at]) == ascii_lower(b[at]));
+        }
+    }
+}
+
 static void the_budget_bounds_memory_and_gets_it_back(void **state) {
     struct arena *arena = arena_of(state);
     arena->budget->memory_left = 100000;
@@ -154,6 +170,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(slices_stay_inside),
         TEST(searches_agree_with_plain_loops),
+        TEST(case_is_ignored_for_letters_only),
         TEST(the_budget_bounds_memory_and_gets_it_back),
         TEST(tables_keep_every_key),
         TEST(hostile_text_is_shown_harmlessly),

@@ -52,8 +52,13 @@ struct salvage {
 
 /* Like loose_field, but passes over unprintable bytes before the name. */
 bool salvage_field(span text, size_t *at, struct loose_field *field);
-/* Finds the next header at or after `salvage->at`, and moves past it. */
-bool salvage_next(struct salvage *salvage, struct salvage_block *block);
+/* Moves to the next Content- field at or after `salvage->at`. */
+bool salvage_find(struct salvage *salvage);
+/* Reads the header that starts there and moves past it. False if it has no type and no encoding. */
+bool salvage_read(struct salvage *salvage, struct salvage_block *block);
+/* Moves past that header unread, if it ends for every reader where the body at this offset starts.
+ */
+bool salvage_pass(struct salvage *salvage, size_t body_offset);
 /* Offers the block's bodies, none of which goes past `limit`. */
 void salvage_offer(struct salvage *salvage, const struct salvage_block *block, size_t limit,
                    struct arena *scratch);

@@ -84,22 +84,33 @@ static void read_block(span text, struct salvage_block *block) {
     }
 }
 
-bool salvage_next(struct salvage *salvage, struct salvage_block *block) {
+bool salvage_find(struct salvage *salvage) {
     span text = salvage->text;
     salvage->floor = salvage->at;
     for (size_t at = salvage->at; (at = span_ifind(text, at, SPAN("content-"))) != NO_OFFSET;
          at++) {
         size_t end = at;
         struct loose_field field;
-        if (!begins_line(text, salvage->floor, at) ||
-            !loose_field(span_sub(text, 0, at + 1024), &end, &field))
-            continue;
-        *block = (struct salvage_block){.start = at};
-        read_block(text, block);
-        at = salvage->at = block->header_end;
-        if (block->decoders || block->unknown_encoding || block->has_type)
+        if (begins_line(text, salvage->floor, at) &&
+            loose_field(span_sub(text, 0, at + 1024), &end, &field)) {
+            salvage->at = at;
             return true;
+        }
     }
-    salvage->at = text.len;
     return false;
+}
+
+bool salvage_read(struct salvage *salvage, struct salvage_block *block) {
+    *block = (struct salvage_block){.start = salvage->at};
+    read_block(salvage->text, block);
+    salvage->at = block->header_end;
+    return block->decoders || block->unknown_encoding || block->has_type;
+}
+
+bool salvage_pass(struct salvage *salvage, size_t body_offset) {
+    size_t empty_line = loose_break_before(salvage->text, body_offset);
+    if (salvage->at >= empty_line || header_goes_on(salvage->text, empty_line))
+        return false;
+    salvage->at = empty_line;
+    return true;
 }
