@@ -21,6 +21,7 @@ void report_note_spent_budget(struct report *report) {
     struct budget *budget = report->arena->budget;
     struct site top = {report->parts.len ? BUF_ITEMS(&report->parts, struct part *)[0] : NULL, NULL,
                        0};
+    budget_notice_refusals(budget);
     if (budget->out_of_memory)
         budget->memory_left = size_max(budget->memory_left, CLOSING_MEMORY);
     if (budget->out_of_time)

@@ -27,13 +27,6 @@ void report_start(struct report *report, struct arena *arena, enum scan_mode mod
         report->indicator_index[type] = table_on(arena);
 }
 
-void report_failure(struct report *report, struct arena *arena, enum scan_mode mode, span path,
-                    enum gap_reason reason, const char *kind, const char *message) {
-    report_start(report, arena, mode, path);
-    report_gap(report, reason, kind, (struct site){0}, "%s", message);
-    report_finish(report);
-}
-
 static bool within_limits(struct report *report, struct part *parent) {
     const struct limits *limits = &report->arena->budget->limits;
     struct site site = {parent, NULL, parent->offset};

@@ -246,9 +246,6 @@ void report_start(struct report *report, struct arena *arena, enum scan_mode mod
 void report_finish(struct report *report);
 /* Records a gap for each way in which the budget has run out. */
 void report_note_spent_budget(struct report *report);
-/* A finished report on an input that could not be scanned at all. */
-void report_failure(struct report *report, struct arena *arena, enum scan_mode mode, span path,
-                    enum gap_reason reason, const char *kind, const char *message);
 
 /* A new last child of `parent`, whose reading, profile and place it takes. NULL without memory or
  * past the limit on depth or parts, which is then recorded as a gap. */

@@ -132,6 +132,35 @@ static bool admit(struct scan *scan, const struct region *input) {
     return false;
 }
 
+static void start_report(struct report *report, struct arena *arena, const struct scan_input *input,
+                         const struct scan_options *options) {
+    report_start(report, arena, options->mode, input->path);
+    report->message_index = input->message_index;
+    report->message_offset = input->message_offset;
+    report->message_line = input->message_line;
+    report->rebuilt = input->rebuilt;
+    report->ignore = options->ignore;
+    report->ignore_count = options->ignore_count;
+}
+
+void scanner_report_failure(struct report *report, struct arena *arena, const struct ruleset *rules,
+                            const struct scan_input *input, const struct scan_options *options,
+                            struct scan_failure failure) {
+    static const struct region nothing = {0};
+    start_report(report, arena, input, options);
+    bool judged = rules && options->mode == MODE_SCAN && failure.reason == GAP_LIMIT;
+    struct judge *judge = judged ? judge_new(rules) : NULL;
+    report_gap(report, failure.reason, failure.kind, (struct site){0}, "%s", failure.message);
+    if (judge) {
+        report_add_part(report, NULL, "input");
+        report->rules_sha256 = ruleset_sha256(rules);
+        emit_gaps(&(struct scan){.report = report, .facts = judge_start(judge, report)}, &nothing);
+        judge_finish(judge);
+        judge_free(judge);
+    }
+    report_finish(report);
+}
+
 const struct report *scanner_run(struct scanner *scanner, const struct scan_input *input,
                                  const struct scan_options *options,
                                  const struct scan_observer *observer) {
@@ -140,20 +169,15 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
     arena_free(&scanner->arena);
     budget_start(&scanner->budget, options->limits, input->bytes.len);
     if (options->mode == MODE_SCAN && !scanner->judge) {
-        report_failure(report, &scanner->arena, MODE_SCAN, input->path, GAP_INTERNAL, "rules",
-                       "No rules are loaded.");
+        scanner_report_failure(
+            report, &scanner->arena, NULL, input, options,
+            (struct scan_failure){GAP_INTERNAL, "rules", "No rules are loaded."});
         return report;
     }
-    report_start(report, &scanner->arena, options->mode, input->path);
+    start_report(report, &scanner->arena, input, options);
     scanner->input = (struct region){.bytes = input->bytes};
     report->bytes = input->bytes;
     report->size = input->bytes.len;
-    report->message_index = input->message_index;
-    report->message_offset = input->message_offset;
-    report->message_line = input->message_line;
-    report->rebuilt = input->rebuilt;
-    report->ignore = options->ignore;
-    report->ignore_count = options->ignore_count;
 
     struct scan scan = {
         .report = report,

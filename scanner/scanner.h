@@ -48,4 +48,15 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
                                  const struct scan_options *options,
                                  const struct scan_observer *observer);
 
+struct scan_failure {
+    enum gap_reason reason;
+    const char *kind, *message;
+};
+
+/* Makes a finished report on an input that could not be scanned at all. It reads none of the
+ * input's bytes. With `rules`, which may be NULL, a limit also gives its finding. */
+void scanner_report_failure(struct report *report, struct arena *arena, const struct ruleset *rules,
+                            const struct scan_input *input, const struct scan_options *options,
+                            struct scan_failure failure);
+
 #endif

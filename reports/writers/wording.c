@@ -6,7 +6,8 @@ enum { NAME_MAX_SHOWN = 200, PARTS_PER_INDICATOR = 3 };
 
 span report_error(const struct report *report) {
     FOR_EACH(const struct gap, gap, &report->gaps)
-        if (!report->findings.len || gap->reason == GAP_UNREADABLE || gap->reason == GAP_INTERNAL)
+        if (!report->findings.len || !report->bytes.len || gap->reason == GAP_UNREADABLE ||
+            gap->reason == GAP_INTERNAL)
             return gap->message.ptr ? gap->message : span_cstr(gap->kind);
     return report->gap_reasons && !report->gaps.len ? SPAN("Memory ran out.") : NO_SPAN;
 }

@@ -169,6 +169,7 @@ static void submit(struct batch *batch, struct slot *slot) {
         .length = input->size,
         .options = &batch->call->scan,
         .render = client->render,
+        .rules = client->rules,
         .done = job_done,
         .part = client->part ? job_part : NULL,
         .fact = client->fact ? job_fact : NULL,

@@ -136,6 +136,7 @@ void request_submit(struct request *request) {
         char message[100];
         snprintf(message, sizeof message, "The input is over the limit of %zu bytes.",
                  request->options.limits.input);
+        request->job.rules = request->all->rules;
         job_fail(&request->job, GAP_LIMIT, "size", message);
     } else if (request->state == REQUEST_SHED) {
         fail_as_overload(request);

@@ -21,6 +21,7 @@ enum { PEER_SLOTS = 1024 };
 
 struct requests {
     const struct config *config;
+    const struct ruleset *rules;
     struct arena *arena;
     TAILQ_HEAD(request_list, request) holding; /* receiving or queued */
     struct request_list queue;                 /* by turn */

@@ -46,6 +46,7 @@ static void reload(struct server *server) {
         generation_start(fresh, server->events, &errors)) {
         LIST_INSERT_HEAD(&server->generations, fresh, link);
         server->requests.config = &fresh->config;
+        server->requests.rules = fresh->rules;
         server->metrics.reloads++;
         log_event(&server->log, "reloaded", "rules_sha256", ruleset_sha256(fresh->rules));
     } else {
@@ -216,6 +217,7 @@ bool server_run(const struct arguments *arguments, struct generation *first, str
     server.log.text = buf_on(&server.arena);
     LIST_INSERT_HEAD(&server.generations, first, link);
     requests_start(&server.requests, &first->config, &server.arena);
+    server.requests.rules = first->rules;
     bool ran = server.events && run_with_events(&server, errors);
     if (!ran && !errors->len)
         buf_printf(errors, "cannot set up the event loop: %s\n", strerror(errno));

@@ -265,6 +265,7 @@ void pool_cancel(struct pool *pool) {
 }
 
 void pool_submit(struct pool *pool, struct job *job) {
+    job->rules = pool->settings.rules;
     job->attempts = 0;
     job->streamed = false;
     job_queue_add(&pool->waiting, job);

@@ -29,8 +29,8 @@ struct job_result {
     unsigned gap_reasons;        /* 1 << reason; complete if 0 */
     span gap_kinds[GAP_REASONS]; /* of the first gap with each reason */
     bool conforming;
-    bool fails;     /* at the levels in the render options */
-    bool abandoned; /* there was no scan, or it never ended: the report is from report_failure */
+    bool fails;                         /* at the levels in the render options */
+    bool abandoned;                     /* there was no scan, or it never ended */
     const struct job_finding *findings; /* when validating: deviations, with SEVERITY_NONE */
     size_t finding_count;
     span evidence; /* of the worst finding */
@@ -47,6 +47,7 @@ struct job {
 
     const struct scan_options *options;
     const struct render_options *render; /* NULL if only the summary is wanted */
+    const struct ruleset *rules;         /* for job_fail; pool_submit sets the pool's */
 
     void (*done)(struct job *job, const struct job_result *result);
     /* Optional, and called before `done`. `name` is from the pool's `name_part`; it was made in
@@ -108,8 +109,8 @@ size_t pool_losses(const struct pool *pool);
 /* One for each processor that this process may use. */
 size_t pool_default_workers(void);
 
-/* Calls `done` at once with the report of report_failure: for an input that never gets as far as
- * a pool, such as a file that cannot be opened. */
+/* Calls `done` at once with an `incomplete` report: for an input that never gets as far as a pool,
+ * such as a file that cannot be opened. */
 void job_fail(struct job *job, enum gap_reason reason, const char *kind, const char *message);
 
 #endif

@@ -186,19 +186,14 @@ void wire_end_answer(struct buf *out, size_t start, const struct report *report,
     overwrite(out, start, &frame, sizeof frame);
 }
 
-void wire_add_failure(struct buf *out, const struct scan_input *input, enum scan_mode mode,
-                      const struct render_options *render, enum gap_reason reason, const char *kind,
-                      const char *message) {
+void wire_add_failure(struct buf *out, const struct job *job, struct scan_failure failure) {
     struct arena arena = arena_on(out->arena->budget);
     struct report report;
-    report_failure(&report, &arena, mode, input->path, reason, kind, message);
-    report.message_index = input->message_index;
-    report.message_offset = input->message_offset;
-    report.message_line = input->message_line;
+    scanner_report_failure(&report, &arena, job->rules, &job->input, job->options, failure);
     size_t start = wire_begin_answer(out);
-    if (render)
-        render_report(out, &report, render);
-    wire_end_answer(out, start, &report, render, true);
+    if (job->render)
+        render_report(out, &report, job->render);
+    wire_end_answer(out, start, &report, job->render, true);
     arena_free(&arena);
 }
 
@@ -241,7 +236,7 @@ void job_fail(struct job *job, enum gap_reason reason, const char *kind, const c
     budget_start_unlimited(&budget);
     struct arena arena = arena_on(&budget);
     struct buf out = buf_on(&arena);
-    wire_add_failure(&out, &job->input, job->options->mode, job->render, reason, kind, message);
+    wire_add_failure(&out, job, (struct scan_failure){reason, kind, message});
     struct reader reader = {.rest = buf_span(&out), .failed = out.failed};
     struct wire_frame frame = {0};
     take_into(&reader, &frame, sizeof frame);

@@ -50,9 +50,7 @@ bool wire_read_strings(struct wire_job *header, span strings, struct buf *lists,
 size_t wire_begin_answer(struct buf *out);
 void wire_end_answer(struct buf *out, size_t start, const struct report *report,
                      const struct render_options *render, bool abandoned);
-void wire_add_failure(struct buf *out, const struct scan_input *input, enum scan_mode mode,
-                      const struct render_options *render, enum gap_reason reason, const char *kind,
-                      const char *message);
+void wire_add_failure(struct buf *out, const struct job *job, struct scan_failure failure);
 /* Calls the job's `done`, or returns false if the summary is malformed. */
 bool wire_deliver_answer(struct job *job, span output, span summary);
 

@@ -151,6 +151,16 @@ static const struct render_options *render_of(const struct wire_job *job) {
     return job->renders ? &job->render : NULL;
 }
 
+static void fail(struct worker *worker, const struct wire_job *job, const struct scan_input *input,
+                 struct scan_failure failure) {
+    wire_add_failure(&worker->out,
+                     &(struct job){.input = *input,
+                                   .options = &job->options,
+                                   .render = render_of(job),
+                                   .rules = worker->settings->rules},
+                     failure);
+}
+
 static void scan(struct worker *worker, const struct wire_job *job,
                  const struct scan_input *input) {
     const struct pool_settings *settings = worker->settings;
@@ -173,8 +183,9 @@ static void scan(struct worker *worker, const struct wire_job *job,
     if (out->failed) {
         out->failed = false;
         out->len = start;
-        wire_add_failure(out, input, job->options.mode, render_of(job), GAP_LIMIT, "memory",
-                         "There was not enough memory to write the report.");
+        fail(worker, job, input,
+             (struct scan_failure){GAP_LIMIT, "memory",
+                                   "There was not enough memory to write the report."});
     }
 }
 
@@ -186,8 +197,7 @@ static void scan_file(struct worker *worker, const struct wire_job *job, struct 
     if (cause) {
         char message[200];
         snprintf(message, sizeof message, "The file could not be read: %s.", cause);
-        wire_add_failure(&worker->out, input, job->options.mode, render_of(job), GAP_UNREADABLE,
-                         "read", message);
+        fail(worker, job, input, (struct scan_failure){GAP_UNREADABLE, "read", message});
     } else {
         scan(worker, job, input);
     }

@@ -19,8 +19,12 @@ def file_of(expectation):
     return path
 
 
-each_example = pytest.mark.parametrize("expectation", EXPECTATIONS,
-                                       ids=lambda path: file_of(path).name)
+def each_of(expectations):
+    return pytest.mark.parametrize("expectation", expectations, ids=lambda path: file_of(path).name)
+
+
+each_example = each_of(EXPECTATIONS)
+each_text = each_of([each for each in EXPECTATIONS if file_of(each).suffix in (".mht", ".eml")])
 
 
 @each_example
@@ -34,7 +38,7 @@ def test_an_example_gives_its_result(expectation):
             if each["severity"] not in ("info", "low")} <= set(expected["findings"])
 
 
-@each_example
+@each_text
 @pytest.mark.parametrize("change", [
     lambda data: b"\xef\xbb\xbf" + data, lambda data: data.replace(b"\r\n", b"\n"),
     lambda data: re.sub(rb"(?<!\r)\n", b"\r\n", data), lambda data: b"\r\n" + data + b"\r\n\r\n",

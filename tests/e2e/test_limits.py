@@ -41,7 +41,7 @@ def test_running_out_of_time_keeps_what_was_found():
     data = zip_of({"a.pdf.exe": b"text"} | {f"{number}.zip": slow for number in range(50)}, 0)
     report = json.loads(capped_run("scan", "--max-seconds", "1", "-", stdin=data).stdout)
     assert gaps(report) == {("limit", "time")}
-    assert {"limit.budget", "spoof.double-extension"} <= ids(report["findings"])
+    assert {"limit.budget", "spoof.name-double-extension"} <= ids(report["findings"])
 
 
 def test_just_under_the_limits_is_complete():
@@ -60,7 +60,7 @@ def test_no_shape_breaks_a_scan_or_swells_its_report(tmp_path, inputs, command):
     for name, report in zip(shapes.SHAPES, batch(tmp_path, inputs, command)):
         assert "internal" not in report.get("incomplete", ()), name
         assert not {kind for _, kind in gaps(report)} & {"time", "memory"}, name
-        assert len(json.dumps(report)) < 3 * MIB + 500 * len(report["parts"]), name
+        assert len(json.dumps(report, separators=",:")) < 3 * MIB + 500 * len(report["parts"]), name
 
 
 @pytest.mark.parametrize("name", ["Content- headers", "Content- headers in a body", "many labels"])

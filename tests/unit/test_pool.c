@@ -276,7 +276,8 @@ static void a_damaged_summary_is_refused_or_harmless(void **state) {
     budget_start_unlimited(&budget);
     struct arena arena = arena_on(&budget);
     struct buf out = buf_on(&arena);
-    wire_add_failure(&out, &(struct scan_input){0}, MODE_SCAN, NULL, GAP_LIMIT, "a kind\n", "Why.");
+    wire_add_failure(&out, &(struct job){.options = &(struct scan_options){0}},
+                     (struct scan_failure){GAP_LIMIT, "a kind\n", "Why."});
     span summary = span_from(buf_span(&out), sizeof(struct wire_frame));
     size_t delivered = 0;
     struct job job = {.done = check_names, .context = &delivered};
