@@ -51,7 +51,8 @@ help:
 	@echo 'make test          install what is missing and run the tests (SAMPLES= adds public files)'
 	@echo 'make test-interop  test against Chromium, olevba and real mail servers'
 	@echo 'make lint          run the formatter, the linters and the strict compilers'
-	@echo 'make fuzz          run each fuzz target for SECONDS='
+	@echo 'make fuzz          run each fuzz target, or TARGET=, for SECONDS='
+	@echo 'make fuzz-replay   run the fuzz targets on their seeds and past failures'
 	@echo 'make bench         time mhtscan beside its peers, on generated files or SAMPLES='
 	@echo 'make docs          regenerate the reference pages'
 	@echo 'make install       install under PREFIX= and DESTDIR='
@@ -94,6 +95,6 @@ $(BUILD)/$(SONAME): $(LIBRARY_OBJECTS)
 clean:
 	rm -rf $(BUILD)
 
-include tests/tests.mk tests/lint.mk tests/bench/bench.mk packaging/install.mk
+include tests/tests.mk tests/fuzz/fuzz.mk tests/lint.mk tests/bench/bench.mk packaging/install.mk
 -include $(shell find $(BUILD)/scanner $(BUILD)/rules $(BUILD)/reports $(BUILD)/tests \
                       -name '*.d' 2>/dev/null)

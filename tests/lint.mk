@@ -1,7 +1,7 @@
 # `make lint`: formatting, static analysis, and strict builds with both compilers.
 
 C_FILES := $(shell find scanner rules reports tests docs -name '*.[ch]')
-PYTHON_TOOLS := $(wildcard tools/*.py tests/bench/*.py)
+PYTHON_TOOLS := $(wildcard tools/*.py tests/bench/*.py tests/fuzz/*.py)
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED)
