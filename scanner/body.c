@@ -304,7 +304,7 @@ struct scanned scan_body(struct scan *scan, const struct body *body) {
     body->part->detected_type = detected.name;
     if (scan->facts) {
         scanned = analyse_body(scan, body, detected, &scratch);
-    } else {
+    } else if (body->leaf) {
         span types[CLASS_UNKNOWN + 1] = {{0}};
         struct body_host host;
         struct analysis analysis = scan_analysis(&host, scan, body, &scratch);

@@ -85,10 +85,10 @@ struct readings *readings_start(struct scan *scan, const struct mime_tree *tree,
     }
     split_message(readings, 0, 0, file->bytes.len);
     /* An attached message can be saved and opened by itself. */
-    for (const struct mime_entity *entity = tree->top->next; entity && scan->facts;
+    for (const struct mime_entity *entity = tree->top; entity && scan->facts;
          entity = entity->next) {
         const struct layer *layer = layer_of(readings, layer_indexes[entity->index]);
-        if (entity->is_message)
+        if (entity->is_message && entity != tree->top)
             split_message(readings, layer_indexes[entity->index],
                           layer_offset(layer, entity, entity->header_offset),
                           layer_end(layer, entity));

@@ -235,7 +235,7 @@ void compile_raises(struct compiler *compiler, const struct tree *node) {
     enum severity at_least = compile_severity(compiler, tree_get(node, "at_least"));
     struct requirement *raiser = new_requirement(compiler, NEED_FINDING, 0);
     struct rule **self = ARENA_NEW(compiler->arena, struct rule *);
-    if (!raiser || !self)
+    if (!raiser || !self || !raised.rules)
         return;
     *self = compiler->rule;
     raiser->findings = (struct selection){self, 1, 1};

@@ -23,9 +23,10 @@ void policy_extend_lists(struct compiler *compiler, const struct tree *config) {
 
 /* Whole ids go last, so that they win over prefixes. */
 static void apply_severities(struct compiler *compiler, const struct tree *severities) {
-    for (size_t turn = 0; severities && turn < 2 * severities->count; turn++) {
-        const struct tree_entry *entry = &severities->entries[turn % severities->count];
-        if ((ruleset_find(compiler->rules, entry->key) != NULL) != (turn >= severities->count))
+    size_t count = severities ? severities->count : 0;
+    for (size_t turn = 0; count && turn < 2 * count; turn++) {
+        const struct tree_entry *entry = &severities->entries[turn % count];
+        if ((ruleset_find(compiler->rules, entry->key) != NULL) != (turn >= count))
             continue;
         struct tree name = {.line = entry->line, .text = entry->key};
         struct selection chosen = compile_selection(compiler, &name, NULL);

@@ -27,6 +27,7 @@ static void add_units(struct decoder *decoder, const UChar *units, const int32_t
                       size_t count, size_t consumed) {
     for (size_t i = 0; i < count;) {
         size_t first = i, view = decoder->out->len;
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): ICU has filled them
         UChar32 code_point = units[i++];
         if (U16_IS_LEAD(units[first]) && i < count && U16_IS_TRAIL(units[i]))
             code_point = U16_GET_SUPPLEMENTARY(code_point, units[i++]);

@@ -99,8 +99,9 @@ static bool print_reports(const struct invocation *call, const struct ruleset *r
                           struct summary *summary) {
     struct render_options render = call->render;
     render.brief = !render.verbose && paths_are_many(call);
-    struct printer printer = {
-        .envelope = {&render, summary}, .scratch = buf_on(call->arena), .spool = -1};
+    struct printer printer = {.envelope = {.options = &render, .summary = summary},
+                              .scratch = buf_on(call->arena),
+                              .spool = -1};
     if (rules && render.format == FORMAT_SARIF)
         describe_rules(&printer.envelope, call->arena, rules);
     if (!envelope_opens_last(&printer.envelope))

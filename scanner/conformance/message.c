@@ -121,12 +121,14 @@ static bool is_one_mailbox(const struct parse *parse) {
 static void check_sender(const struct checker *checker, const struct block *block,
                          enum check missing, const char *prefix) {
     const struct mime_field *from = block->fields[FROM], *sender = block->fields[SENDER];
+    if (!from)
+        return;
     if (!sender && block->from.mailboxes > 1 && !block->from.fault.cause &&
         (block != &checker->own || !checker->message->parent))
         DEVIATE(checker->report, missing, field_site(checker, from),
                 "%sFrom lists %zu mailboxes, but there is no %sSender.", prefix,
                 block->from.mailboxes, prefix);
-    if (is_one_mailbox(&block->from) && is_one_mailbox(&block->sender) &&
+    if (sender && is_one_mailbox(&block->from) && is_one_mailbox(&block->sender) &&
         span_eq(block->from.local_part, block->sender.local_part) &&
         span_ieq(block->from.domain, block->sender.domain))
         DEVIATE_CLASH(checker->report, CHECK_MESSAGE_SENDER_REDUNDANT,

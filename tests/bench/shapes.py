@@ -271,7 +271,7 @@ SCRIPTS: dict[str, Shape] = {
 
 CONTAINERS: dict[str, Shape] = {
     "ZIP members": many(lambda each: archives.zip_of({f"{n}.exe": b"a" for n in each},
-                                                    zipfile.ZIP_STORED), 100),
+                                                     zipfile.ZIP_STORED), 100),
     "ZIP long names": many(lambda each: archives.zip_of({f"{n}{'a. ' * 9000}": b"a" for n in each}),
                            54_000),
     "ZIP signatures": flood("GIF89a", "PK\3\4PK\1\2PK\5\6"),

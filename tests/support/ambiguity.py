@@ -48,7 +48,7 @@ QP_MARKER = b"=4DARKER=2D7f3a9c"
 
 
 def wrap(text: bytes, width: int = 76) -> bytes:
-    return CRLF.join(text[i : i + width] for i in range(0, len(text), width))
+    return CRLF.join(text[i:i + width] for i in range(0, len(text), width))
 
 
 def b64(data: bytes, width: int = 76) -> bytes:
@@ -169,7 +169,7 @@ def encoding_name() -> Iterator[Case]:
     def named(name: bytes) -> bytes:
         return marked_with(HTML, CTE + name, LOCATION)
 
-    chunks = (MARKED_PAGE[i : i + 45] for i in range(0, len(MARKED_PAGE), 45))
+    chunks = (MARKED_PAGE[i:i + 45] for i in range(0, len(MARKED_PAGE), 45))
     uu_lines = [binascii.b2a_uu(chunk, backtick=True).rstrip(b"\n") for chunk in chunks]
     uuencoded = CRLF.join([b"begin 644 index.html", *uu_lines, b"`", b"end"])
     yield Case("comment", "a comment after the name is dropped", named(b"base64 (note)"))
