@@ -1,5 +1,7 @@
 #include "scanner/cli/paths.h"
 
+#include "scanner/base/charset.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -168,6 +170,23 @@ static bool step_in_operands(struct paths *paths, struct path *path) {
                                                         : refuse(path, strerror(ENOMEM));
 }
 
+/* PowerShell writes UTF-16, whose NULs would otherwise cut the list into paths such as ".". */
+static void decode_if_wide(struct reader *list) {
+    size_t mark;
+    reader_fill(list);
+    const char *charset = charset_from_bom(reader_pending(list), &mark);
+    if (!charset || charset_extends_ascii(charset))
+        return;
+    while (reader_fill(list))
+        continue;
+    struct buf text = buf_on(list->window.arena);
+    charset_decode(&text, charset, span_from(reader_pending(list), mark));
+    buf_free(&list->window);
+    list->window = text;
+    if (text.failed)
+        list->error = ENOMEM;
+}
+
 static bool open_list(struct paths *paths, struct path *path) {
     const char *name = BUF_ITEMS(&paths->call->lists, const char *)[paths->next_list++];
     bool standard = strcmp(name, "-") == 0;
@@ -178,6 +197,7 @@ static bool open_list(struct paths *paths, struct path *path) {
     if (descriptor < 0)
         return refuse(path, strerror(errno));
     reader_start(&paths->list, descriptor, true);
+    decode_if_wide(&paths->list);
     paths->list_name = name;
     paths->nul_seen = paths->call->null_separated;
     return false;

@@ -65,7 +65,8 @@ def test_files_from(tmp_path, separator, options):
     expected = ["z", "with space", "a\nb" if separator == b"\0" else "a"]
     save(tmp_path, dict.fromkeys(expected, b"text"))
     listing = separator.join(bytes(tmp_path / name) for name in expected)
-    for text in (listing, b"\xef\xbb\xbf" + listing + separator * 2):
+    wide = [("\ufeff" + listing.decode()).encode(form) for form in ("utf-16-le", "utf-16-be")]
+    for text in (listing, b"\xef\xbb\xbf" + listing + separator * 2, *wide):
         batch = reports("scan", "--files-from", "-", *options, stdin=text)
         assert names(batch, tmp_path) == expected and all(each["complete"] for each in batch)
 
