@@ -8,7 +8,7 @@ _mhtscan() {
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
 
     local reading='--profile --base-url --every-reading --jobs --max-input --max-depth --max-parts
-                   --max-header-field --max-seconds'
+                   --max-header-field --max-seconds --no-split'
     local scanning="$reading --password --rules --max-unpacked"
     local reporting='--format --color --verbose --summary --timings --files-from --null --ignore
                      --fail-on --exit-zero'

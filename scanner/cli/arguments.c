@@ -215,7 +215,7 @@ static bool apply(struct parser *parser, const struct given *given) {
         [OPTION_SUMMARY] = &call->summary,     [OPTION_TIMINGS] = &call->scan.timings,
         [OPTION_MD5] = &call->scan.md5,        [OPTION_SHA1] = &call->scan.sha1,
         [OPTION_NULL] = &call->null_separated, [OPTION_EVERY_READING] = &call->scan.every_reading,
-        [OPTION_EXIT_ZERO] = &call->exit_zero,
+        [OPTION_EXIT_ZERO] = &call->exit_zero, [OPTION_NO_SPLIT] = &call->no_split,
     };
     const struct option_info *option = &option_table[given->id];
     if (!option_applies(option, parser->command)) {

@@ -22,6 +22,7 @@ struct invocation {
     enum colour colour;
     struct buf lists; /* const char *, from --files-from */
     bool null_separated;
+    bool no_split;
     bool summary;
     bool exit_zero;
     const char *output_folder;

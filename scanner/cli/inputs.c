@@ -101,13 +101,29 @@ static void take_from_stream(struct inputs *inputs, struct input *input, size_t 
         fail(input, "read", strerror(errno));
 }
 
+/* As in cur/1700000000.M1P2.host:2,S. */
+static bool is_in_maildir(span path) {
+    size_t slash = span_rfind_byte(path, '/');
+    if (slash == NO_OFFSET || !ascii_is_digit(span_at(path, slash + 1)))
+        return false;
+    span folder = span_sub(path, 0, slash);
+    size_t above = span_rfind_byte(folder, '/');
+    folder = span_from(folder, above == NO_OFFSET ? 0 : above + 1);
+    return span_eq(folder, SPAN("cur")) || span_eq(folder, SPAN("new"));
+}
+
 /* A program that opens the file by such a name reads one document, in which a "From " line is only
  * content. If that reading were not scanned too, such a line could cut an encoded body in two. */
 static bool is_named_as_document(const struct path *path) {
     span name = span_cstr(path->name);
     enum content_class promised = sniff_name(name).class;
-    return path->kind == PATH_FILE && promised != CLASS_UNKNOWN && promised != CLASS_TEXT &&
-           !span_iends(name, SPAN(".mbox"));
+    bool typed =
+        promised != CLASS_UNKNOWN && promised != CLASS_TEXT && !span_iends(name, SPAN(".mbox"));
+    return path->kind == PATH_FILE && (typed || is_in_maildir(name));
+}
+
+static bool is_to_be_split(const struct inputs *inputs, span start) {
+    return !inputs->call->no_split && mbox_starts(start);
 }
 
 static void end_stream(struct inputs *inputs, struct input *input) {
@@ -149,7 +165,7 @@ static void read_stream(struct inputs *inputs, struct input *input, int descript
     reader_start(stream, descriptor, may_block);
     while (reader_pending(stream).len < SEPARATOR_WINDOW && reader_fill(stream))
         continue;
-    if (mbox_starts(reader_pending(stream))) {
+    if (is_to_be_split(inputs, reader_pending(stream))) {
         inputs->in_mailbox = true;
         inputs->messages = inputs->lines = 0;
         read_message(inputs, input);
@@ -181,7 +197,7 @@ static void read_file(struct inputs *inputs, struct input *input, int descriptor
         return;
     }
     /* Some file systems give every file the size 0. */
-    if (mbox_starts(span_of(room, (size_t)got)) || (got && !size)) {
+    if (is_to_be_split(inputs, span_of(room, (size_t)got)) || (got && !size)) {
         read_stream(inputs, input, descriptor, false);
         return;
     }

@@ -92,6 +92,8 @@ const struct option_info option_table[OPTION_COUNT] = {
                            "read more paths from FILE or -, one a line"},
     [OPTION_NULL] = {"null", '0', NULL, REPORTING " facts", "Input",
                      "those paths end in NUL, as from find -print0"},
+    [OPTION_NO_SPLIT] = {"no-split", 0, NULL, READING, "Input",
+                         "give each file one report, even an mbox"},
     [OPTION_PROFILE] = {"profile", 0, "PROFILE", READING, "Input",
                         "archive, mail, or auto to go by the header (default)"},
     [OPTION_BASE_URL] = {"base-url", 0, "URL", READING, "Input", "where the file was fetched from"},

@@ -14,6 +14,11 @@ import pytest
 from support import schema, specimens
 from support.program import MHTSCAN, reports, run, scan
 
+# Its marker shows only if the first header's encoding is applied past the second "From " line.
+CUT_MESSAGE = (
+    specimens.mbox_entry(b"Hi").replace(b"To:", b"Content-Transfer-Encoding: quoted-printable\nTo:")
+    + specimens.mbox_entry(b"HIGH=2DMARKER"))
+
 
 def save(folder, files):
     for name, data in files.items():
@@ -204,14 +209,20 @@ def test_an_mbox_gives_a_report_for_each_message(tmp_path):
 
 
 def test_a_separator_cannot_cut_up_a_file_that_programs_open_whole(tmp_path):
-    encoded = b"Content-Transfer-Encoding: quoted-printable\nTo:"
-    data = (specimens.mbox_entry(b"Hello").replace(b"To:", encoded)
-            + specimens.mbox_entry(b"HIGH=2DMARKER"))
-    folder = save(tmp_path / "in", dict.fromkeys(["a.EML", "a.doc", "b", "b.mbox", "b.txt"], data))
+    documents = ["a/cur/17.M1.host:2,S", "a/new/18.M1.host", "a.EML", "a.doc"]
+    mailboxes = ["b", "b.mbox", "b.txt", "new/inbox", "renew/2020"]
+    folder = save(tmp_path / "in", dict.fromkeys(documents + mailboxes, CUT_MESSAGE))
     outcomes = [(report["input"].get("message_index"), report["verdict"])
                 for report in reports("scan", *specimens.pack(tmp_path), folder)]
     split = [(1, "clean"), (2, "clean")]
-    assert outcomes == [*split, (None, "dangerous")] * 2 + split * 3
+    assert outcomes == [*split, (None, "dangerous")] * len(documents) + split * len(mailboxes)
+
+
+def test_no_split_takes_a_file_or_a_pipe_for_one_message(tmp_path):
+    path = save(tmp_path, {"inbox": CUT_MESSAGE}) / "inbox"
+    batch = reports("scan", "--no-split", *specimens.pack(tmp_path), path, "-", stdin=CUT_MESSAGE)
+    assert [(report["input"]["size"], report["verdict"]) for report in batch] == [
+        (len(CUT_MESSAGE), "dangerous")] * 2
 
 
 def test_the_size_limit_is_for_a_message_and_not_for_its_mailbox():
