@@ -51,8 +51,9 @@ bool has_inputs(const struct invocation *call);
 bool offer_id(struct suggestion *selector, span id);
 /* Says that no `what` has the name, and which one may have been meant. */
 void complain_of_name(const char *what, const struct suggestion *name);
-/* Warns of each --ignore that matches no id. `rules` may be NULL. */
-void warn_of_idle_ignores(const struct invocation *call, const struct ruleset *rules);
+/* Makes a prefix of each --ignore that is no id or family, and warns of each that still matches
+ * nothing. `rules` may be NULL. */
+struct invocation with_ignores_resolved(const struct invocation *call, const struct ruleset *rules);
 
 /* Scans each input that the operands name and prints, in input order, what `render_fact` adds for
  * each fact. That function runs inside a sandboxed worker. */

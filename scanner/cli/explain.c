@@ -6,8 +6,14 @@ static void separate(struct buf *out, bool json) {
         buf_add(out, SPAN("\n\n"));
 }
 
+/* The clamd listener puts this before an id, so that is how a gateway's log has it. */
+static span without_virus_prefix(span name) {
+    span prefix = SPAN("Mhtscan.");
+    return span_from(name, span_starts(name, prefix) ? prefix.len : 0);
+}
+
 static bool explain(struct buf *out, const struct ruleset *rules, span selector, bool json) {
-    struct suggestion name = {.given = selector};
+    struct suggestion name = {.given = without_virus_prefix(selector)};
     size_t before = out->len;
     for (enum check check = 0; check != CHECK_COUNT; check++)
         if (offer_id(&name, span_cstr(check_info(check)->id))) {

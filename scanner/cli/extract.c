@@ -199,7 +199,8 @@ int command_extract(const struct invocation *call) {
                                   .part = call->part ? print_part : save_part};
     struct summary summary;
     summary_start(&summary, call->arena, MODE_SCAN);
-    extraction.failed |= !batch_run(call, &client, &summary) && summary.inputs;
+    struct invocation resolved = with_ignores_resolved(call, rules);
+    extraction.failed |= !batch_run(&resolved, &client, &summary) && summary.inputs;
     if (extraction.top >= 0)
         close(extraction.top);
     ruleset_free(rules);

@@ -107,8 +107,9 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_RULES] = {"rules", 0, "PATH", SCANNING " rules explain", "Policy",
                       "add a rule pack or a folder of them; may be repeated"},
     [OPTION_CONFIG] = {"config", 0, "FILE", NULL, "Policy", "the site's policy and limits"},
-    [OPTION_IGNORE] = {"ignore", 0, "ID", REPORTING " extract", "Policy",
-                       "leave out an id or a family such as qp; may be\nrepeated or hold commas"},
+    [OPTION_IGNORE] =
+        {"ignore", 0, "ID", REPORTING " extract", "Policy",
+         "leave out an id, a family such as qp, or a prefix;\nmay be repeated or hold commas"},
     [OPTION_FAIL_ON] = {"fail-on", 0, "LEVEL", REPORTING, "Policy",
                         "exit with 1 from this level up\n"
                         "scan: info, low, medium (default), high, critical\n"

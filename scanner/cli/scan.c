@@ -133,10 +133,10 @@ static bool print_reports(const struct invocation *call, const struct ruleset *r
 }
 
 static int report_on_inputs(const struct invocation *call, const struct ruleset *rules) {
-    warn_of_idle_ignores(call, rules);
+    struct invocation resolved = with_ignores_resolved(call, rules);
     struct summary summary;
     summary_start(&summary, call->arena, call->scan.mode);
-    if (!print_reports(call, rules, &summary))
+    if (!print_reports(&resolved, rules, &summary))
         return STATUS_TROUBLE;
     print_summary(call, &summary);
     if (summary.failing && !call->exit_zero)

@@ -110,8 +110,24 @@ def test_what_is_ignored_is_counted():
     assert "location.duplicate" not in ids(report["deviations"])
 
 
+@pytest.mark.parametrize("selector, left_out", [
+    ("active.script", {"active.script"}),
+    ("active.script-h", {"active.script-host-api"}),
+    ("active.scr", {"active.script", "active.script-host-api"}),
+    ("act", {"active.script", "active.script-host-api"}),
+])
+def test_ignore_takes_any_prefix_but_a_whole_id_stands_for_itself(selector, left_out):
+    page = specimens.archive(b'<script>new ActiveXObject("WScript.Shell")</script>')
+    assert ids(scan(page, "--ignore", selector)["ignored"]) == left_out
+
+
+def test_explain_takes_the_name_that_a_gateway_logs():
+    result = run("explain", "Mhtscan.xml.external-entity")
+    assert result.returncode == 0 and result.stdout == run("explain", "xml.external-entity").stdout
+
+
 def test_a_misspelt_ignore_is_pointed_out():
-    result = run("validate", "--ignore", "location.duplicat", "-", stdin=specimens.archive())
+    result = run("validate", "--ignore", "location.dupilcate", "-", stdin=specimens.archive())
     assert result.returncode == 0 and b'did you mean "location.duplicate"' in result.stderr
 
 
