@@ -65,10 +65,19 @@ static void add_diagnostic(struct screen screen, const struct report *report,
     buf_printf(out, "help: %s\n", check->advice);
 }
 
-static void add_level(struct screen screen, const struct report *report, enum level level) {
+static void add_level(struct screen screen, const struct report *report, enum level level,
+                      const struct render_options *options) {
+    struct repeats repeats = {0};
     FOR_EACH(struct deviation *const, deviation, &report->deviations)
-        if ((*deviation)->level == level)
+        if ((*deviation)->level == level && repeats_admit(&repeats, *deviation, options))
             add_diagnostic(screen, report, *deviation);
+    for (enum check check = 0; check != CHECK_COUNT; check++) {
+        if (!repeats.unlisted[check])
+            continue;
+        add_position(screen, report, 0, 0);
+        add_number(screen.out, repeats.unlisted[check]);
+        buf_printf(screen.out, " more of %s (--verbose lists them)\n", check_info(check)->id);
+    }
 }
 
 static void add_note_counts(struct screen screen, const struct report *report) {
@@ -152,10 +161,10 @@ void diagnostics_report(struct buf *out, const struct report *report,
     enum standing standing = report_standing(report);
     bool one_line =
         is_brief(report, options) && standing == STANDING_CONFORMING && !counts.of[LEVEL_WARNING];
-    add_level(screen, report, LEVEL_ERROR);
-    add_level(screen, report, LEVEL_WARNING);
+    add_level(screen, report, LEVEL_ERROR, options);
+    add_level(screen, report, LEVEL_WARNING, options);
     if (options->notes || options->fail_level == LEVEL_NOTE)
-        add_level(screen, report, LEVEL_NOTE);
+        add_level(screen, report, LEVEL_NOTE, options);
     else if (counts.of[LEVEL_NOTE] && !one_line)
         add_note_counts(screen, report);
     add_gaps(screen, report);

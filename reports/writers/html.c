@@ -336,9 +336,11 @@ static void add_deviations(struct buf *out, const struct report *report,
     add_level_counts(out, count_levels(report));
     add_string(out, "</summary>\n");
     for (int level = LEVEL_ERROR; level >= LEVEL_NOTE; level--) {
+        struct repeats repeats = {0};
         FOR_EACH(struct deviation *const, deviation, &report->deviations) {
             if ((int)(*deviation)->level == level &&
-                shown < listed(count, DEVIATIONS_LISTED, options)) {
+                shown < listed(count, DEVIATIONS_LISTED, options) &&
+                repeats_admit(&repeats, *deviation, options)) {
                 add_deviation(out, report, *deviation);
                 shown++;
             }

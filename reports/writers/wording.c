@@ -28,6 +28,17 @@ struct level_counts count_levels(const struct report *report) {
     return counts;
 }
 
+bool repeats_admit(struct repeats *repeats, const struct deviation *deviation,
+                   const struct render_options *options) {
+    enum { REPEATS_LISTED = 5 };
+    bool admitted = options->verbose || repeats->listed[deviation->check] < REPEATS_LISTED;
+    if (admitted)
+        repeats->listed[deviation->check]++;
+    else
+        repeats->unlisted[deviation->check] += deviation->count;
+    return admitted;
+}
+
 enum standing report_standing(const struct report *report) {
     struct summary_input input = {.verdict = report->verdict,
                                   .gap_reasons = report->gap_reasons,

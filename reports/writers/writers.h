@@ -25,6 +25,13 @@ struct level_counts {
     size_t of[LEVEL_ERROR + 1];
 };
 struct level_counts count_levels(const struct report *report);
+/* Keeps one fault that a writer makes in every part from burying the others. */
+struct repeats {
+    size_t listed[CHECK_COUNT], unlisted[CHECK_COUNT]; /* entries; occurrences */
+};
+/* Whether to list the deviation, after those that `repeats` has seen. */
+bool repeats_admit(struct repeats *repeats, const struct deviation *deviation,
+                   const struct render_options *options);
 enum standing report_standing(const struct report *report);
 /* What the part claims to be, or else what it is. */
 span part_type(const struct part *part);

@@ -164,6 +164,16 @@ def test_errors_come_first_and_notes_only_on_request():
     assert full.index(": error: ") < full.index(": note: ")
 
 
+@pytest.mark.parametrize("form, entry", [("text", "[cid.syntax]"), ("html", ">cid.syntax<")])
+def test_a_fault_in_every_part_is_listed_only_a_few_times(form, entry):
+    data = specimens.archive(b"<p>", *(specimens.part(b"x", b"text/plain", b"Content-ID: <%d>" % n)
+                                       for n in range(30)))
+    shown = output("validate", form, data)
+    assert shown.count(entry) == 5 and "30 errors" in shown
+    assert form == "html" or "-: 25 more of cid.syntax" in shown
+    assert output("validate", form, data, "--verbose").count(entry) == 30
+
+
 def test_a_diagnostic_in_an_mbox_has_the_line_of_the_file():
     mailbox = specimens.mbox_entry(b"Hi") + specimens.mbox_entry(b"Hi").replace(b"To:", b"To :")
     line = mailbox[:mailbox.index(b"To :")].count(b"\n") + 1
