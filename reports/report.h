@@ -288,6 +288,8 @@ const char *verdict_name(enum verdict verdict);
 const char *severity_name(enum severity severity);
 /* SEVERITY_NONE if there is no such name. Ignores case. */
 enum severity severity_find(span name);
+/* What ranks a deviation among others, in the place of a finding's severity. */
+enum severity level_weight(enum level level);
 const char *profile_name(enum profile profile);
 const char *reading_name(enum reading reading);
 const char *gap_reason_name(enum gap_reason reason);

@@ -35,10 +35,27 @@ void summary_count_id(struct summary *summary, struct summary_input *input, span
     input->id_count++;
 }
 
+enum severity level_weight(enum level level) {
+    static const enum severity weights[] = {[LEVEL_NOTE] = SEVERITY_LOW,
+                                            [LEVEL_WARNING] = SEVERITY_MEDIUM,
+                                            [LEVEL_ERROR] = SEVERITY_HIGH};
+    return weights[level];
+}
+
+const char *summary_id_grade(const struct summary *summary, const struct summary_id *id) {
+    if (summary->mode == MODE_SCAN)
+        return severity_name(id->severity);
+    enum level level = LEVEL_NOTE;
+    while (level < LEVEL_ERROR && level_weight(level) < id->severity)
+        level++;
+    return level_name(level);
+}
+
 enum standing input_standing(enum scan_mode mode, const struct summary_input *input) {
     if (mode == MODE_SCAN)
         return (enum standing)input->verdict;
-    if (input->gap_reasons & (1U << GAP_UNREADABLE | 1U << GAP_INTERNAL))
+    if (input->gap_reasons & (1U << GAP_UNREADABLE | 1U << GAP_INTERNAL) ||
+        (input->gap_reasons && !input->id_count))
         return STANDING_INCOMPLETE;
     if (!input->conforming)
         return STANDING_NOT_CONFORMING;

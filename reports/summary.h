@@ -17,7 +17,7 @@ enum standing {
 
 struct summary_id {
     span id;
-    enum severity severity; /* the highest; SEVERITY_NONE for a deviation */
+    enum severity severity; /* the highest; for a deviation, its level_weight */
     size_t inputs;
 };
 
@@ -57,6 +57,9 @@ void summary_count_id(struct summary *summary, struct summary_input *input, span
                       enum severity severity);
 void summary_add(struct summary *summary, const struct summary_input *input);
 void summary_finish(struct summary *summary);
+
+/* The name of an id's severity or level. */
+const char *summary_id_grade(const struct summary *summary, const struct summary_id *id);
 
 enum standing input_standing(enum scan_mode mode, const struct summary_input *input);
 /* NULL for a row that the mode does not have. */

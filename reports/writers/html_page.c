@@ -53,13 +53,10 @@ static void add_id_counts(struct buf *out, const struct summary *summary) {
                summary->mode == MODE_SCAN ? "rule" : "check");
     FOR_EACH(struct summary_id *const, entry, &summary->ids) {
         const struct summary_id *id = *entry;
-        add_string(out, "<tr>");
-        if (id->severity != SEVERITY_NONE) {
-            add_string(out, "<td class=\"narrow\">");
-            html_badge(out, severity_name(id->severity), severity_name(id->severity));
-            add_string(out, "</td>");
-        }
-        add_string(out, "<td><code>");
+        const char *grade = summary_id_grade(summary, id);
+        add_string(out, "<tr><td class=\"narrow\">");
+        html_badge(out, grade, grade);
+        add_string(out, "</td><td><code>");
         ESCAPED(out, add_visible(out, id->id, WHOLE));
         add_string(out, "</code></td><td class=\"figure\">");
         add_count(out, id->inputs, "input");

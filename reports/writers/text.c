@@ -328,9 +328,8 @@ static void add_id_counts(struct screen screen, const struct summary *summary) {
     for (size_t i = 0; i < listed; i++) {
         const struct summary_id *id = BUF_ITEMS(&summary->ids, struct summary_id *)[i];
         add_spaces(screen.out, 2);
-        if (summary->mode == MODE_SCAN)
-            add_column(screen, severity_style(id->severity), severity_name(id->severity),
-                       VERDICT_WIDTH);
+        add_column(screen, severity_style(id->severity), summary_id_grade(summary, id),
+                   VERDICT_WIDTH);
         size_t start = screen.out->len;
         add_visible(screen.out, id->id, WHOLE);
         pad_to(screen.out, start, 34);

@@ -42,7 +42,8 @@ bool repeats_admit(struct repeats *repeats, const struct deviation *deviation,
 enum standing report_standing(const struct report *report) {
     struct summary_input input = {.verdict = report->verdict,
                                   .gap_reasons = report->gap_reasons,
-                                  .conforming = report->conforming};
+                                  .conforming = report->conforming,
+                                  .id_count = BUF_COUNT(&report->deviations, struct deviation *)};
     return input_standing(report->mode, &input);
 }
 

@@ -31,7 +31,7 @@ struct job_result {
     bool conforming;
     bool fails;                         /* at the levels in the render options */
     bool abandoned;                     /* there was no scan, or it never ended */
-    const struct job_finding *findings; /* when validating: deviations, with SEVERITY_NONE */
+    const struct job_finding *findings; /* when validating: deviations, with level_weight */
     size_t finding_count;
     span evidence; /* of the worst finding */
     span sha256;   /* of the input: 32 bytes, or none */

@@ -145,14 +145,16 @@ static unsigned add_deviations(struct buf *out, const struct report *report) {
     bool seen[CHECK_COUNT + 1] = {false};
     unsigned count = 0;
     add_string(out, NO_SPAN);
-    for (size_t i = 0; i < BUF_COUNT(&report->deviations, struct deviation *); i++) {
-        enum check check = deviations[i]->check;
-        if (seen[check])
-            continue;
-        seen[check] = true;
-        count++;
-        buf_add_byte(out, SEVERITY_NONE);
-        add_name(out, span_cstr(check_info(check)->id));
+    for (int level = LEVEL_ERROR; level >= LEVEL_NOTE; level--) {
+        for (size_t i = 0; i < BUF_COUNT(&report->deviations, struct deviation *); i++) {
+            enum check check = deviations[i]->check;
+            if (seen[check] || (int)deviations[i]->level != level)
+                continue;
+            seen[check] = true;
+            count++;
+            buf_add_byte(out, (unsigned char)level_weight(deviations[i]->level));
+            add_name(out, span_cstr(check_info(check)->id));
+        }
     }
     return count;
 }

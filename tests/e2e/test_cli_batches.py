@@ -265,6 +265,16 @@ def test_the_summary_is_only_for_a_terminal_or_on_request(tmp_path):
     assert specimens.on_terminal(*arguments, only_errors=True, NO_COLOR="1").endswith(totals)
 
 
+def test_the_summary_of_a_validation_puts_errors_first(tmp_path):
+    folder = save(tmp_path, {"a": specimens.archive(), "b": specimens.clashing(), "c": b"",
+                             "d": b"x" * 5000})
+    summary = run("validate", "--summary", "--max-input=4K", folder).stderr.decode()
+    lines = [line.split() for line in summary.splitlines()]
+    assert lines[lines.index(["Worst", "first"]) + 1][3] == "location.duplicate,"
+    assert lines[lines.index(["By", "check"]) + 1] == ["error", "location.duplicate", "1", "input"]
+    assert summary.endswith("4 inputs: 1 not conforming, 2 incomplete, 1 conforming\n")
+
+
 def test_a_slow_batch_shows_a_progress_bar_and_takes_it_away(tmp_path):
     def feed(process):
         process.stdin.write(b"text\n" * 100000)  # returns once the program is reading
