@@ -124,7 +124,8 @@ static void flag_subject(struct report *report, const struct finding *finding) {
         for (; indicator && !indicator->flagged; indicator = indicator->host)
             indicator->flagged = true;
     }
-    if (finding->part && finding->part->digests.has_sha256) {
+    /* Whoever blocked the hash of no bytes would block every empty file. */
+    if (finding->part && finding->part->size && finding->part->digests.has_sha256) {
         struct indicator *hash = report_file_indicator(report, finding->part);
         if (hash)
             hash->flagged = true;

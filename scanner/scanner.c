@@ -148,12 +148,13 @@ void scanner_report_failure(struct report *report, struct arena *arena, const st
                             struct scan_failure failure) {
     static const struct region nothing = {0};
     start_report(report, arena, input, options);
-    bool judged = rules && options->mode == MODE_SCAN && failure.reason == GAP_LIMIT;
-    struct judge *judge = judged ? judge_new(rules) : NULL;
+    bool has_rules = rules && options->mode == MODE_SCAN;
+    if (has_rules)
+        report->rules_sha256 = ruleset_sha256(rules);
+    struct judge *judge = has_rules && failure.reason == GAP_LIMIT ? judge_new(rules) : NULL;
     report_gap(report, failure.reason, failure.kind, (struct site){0}, "%s", failure.message);
     if (judge) {
         report_add_part(report, NULL, "input");
-        report->rules_sha256 = ruleset_sha256(rules);
         emit_gaps(&(struct scan){.report = report, .facts = judge_start(judge, report)}, &nothing);
         judge_finish(judge);
         judge_free(judge);

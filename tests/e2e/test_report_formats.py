@@ -58,6 +58,18 @@ def test_hashes_and_timings_on_request():
     assert "md5" not in scan(DANGEROUS)["input"]
 
 
+def test_a_report_on_an_unreadable_input_names_the_rules_too():
+    unread, read = reports("scan", "/nonexistent", "-", stdin=b"text")
+    assert unread["incomplete"] == ["unreadable"] and unread["scanner"] == read["scanner"]
+
+
+def test_the_hash_of_an_empty_part_is_no_indicator():
+    name = b'Content-Disposition: attachment; filename="a.pdf.exe"'
+    report = scan(specimens.archive(b"<p>", specimens.part(b"", b"application/octet-stream", name)))
+    assert report["verdict"] != "clean"
+    assert hashlib.sha256().hexdigest() not in [each["value"] for each in report["indicators"]]
+
+
 def test_the_reference_graph():
     report = validate(DANGEROUS)
     assert [part["referenced_by"] for part in report["parts"]] == [[], [], ["1.1"]]
