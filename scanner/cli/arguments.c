@@ -1,6 +1,7 @@
 /* Turns the command line into an invocation. */
 #include "scanner/cli/console.h"
 #include "scanner/cli/options.h"
+#include "scanner/conformance/uri.h"
 #include "scanner/limits.h"
 #include "scanner/worker/pool.h"
 
@@ -132,13 +133,6 @@ static bool read_count(const struct given *given, size_t most, const char *wante
            refuse(given, wanted);
 }
 
-static bool is_absolute_url(span url) {
-    size_t at = 0;
-    while (ascii_is_alnum(span_at(url, at)) || (at < url.len && strchr("+-.", url.ptr[at])))
-        at++;
-    return ascii_is_alpha(span_at(url, 0)) && span_at(url, at) == ':';
-}
-
 static bool set_choice(struct invocation *call, const struct given *given) {
     int index = -1;
     if (given->id == OPTION_FORMAT && (index = choose(given, "json text sarif junit html")) >= 0) {
@@ -179,7 +173,7 @@ static bool set_value(struct parser *parser, const struct given *given) {
         return read_count(given, SIZE_MAX - 1, "a number from 1 up", &call->message);
     case OPTION_BASE_URL:
         call->scan.base_url = value;
-        return is_absolute_url(value) || refuse(given, "an absolute URL");
+        return uri_scheme(value).len || refuse(given, "an absolute URL");
     case OPTION_OUTPUT:
         call->output_folder = given->value;
         return true;

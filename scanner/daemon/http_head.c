@@ -3,6 +3,7 @@
 
 #include "rules/engine/yaml_tree.h"
 #include "scanner/base/codec.h"
+#include "scanner/conformance/uri.h"
 
 static span next_line(span *rest) {
     span line = span_cut(rest, '\n');
@@ -40,6 +41,9 @@ static const char *parse_field(struct http_head *head, span line) {
         return "The only Transfer-Encoding that is understood is chunked.";
     if (span_ieq(name, SPAN("Content-Encoding")) && !span_ieq(value, SPAN("identity")))
         return "Send the file as it is, without a Content-Encoding.";
+    /* The form around the file would be scanned, and reported, as data hidden before it. */
+    if (span_ieq(name, SPAN("Content-Type")) && span_istarts(value, SPAN("multipart/form-data")))
+        return "Send the file itself as the body, not in a form: curl --data-binary @FILE.";
     head->has_length |= is_length;
     head->chunked |= is_coding;
     if (span_ieq(name, SPAN("Authorization")))
@@ -97,7 +101,11 @@ static const char *take_option(struct query *query, span key, span value) {
             return "profile is auto, archive or mail.";
         options->profile = (enum profile)profile;
     } else if (span_eq(key, SPAN("base-url")) || span_eq(key, SPAN("base_url"))) {
+        if (value.len && !uri_scheme(value).len)
+            return "base-url is an absolute URL.";
         options->base_url = value;
+    } else if (span_eq(key, SPAN("format"))) {
+        return span_ieq(value, SPAN("json")) ? NULL : "The only format is json.";
     } else if (span_eq(key, SPAN("name"))) {
         *query->name = value;
     } else if (span_eq(key, SPAN("password"))) {

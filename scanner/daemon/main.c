@@ -20,7 +20,7 @@ static const char usage[] =
     "  --http ADDR           serve /v1/scan, /v1/validate, /healthz and /metrics\n"
     "  --config FILE         read listeners, actions, limits and the site policy\n"
     "  --rules FILE_OR_DIR   add rule packs to the built-in ones\n"
-    "  --jobs N              worker processes (default: one per core)\n"
+    "  -j, --jobs N          worker processes (default: one per core)\n"
     "  --mark-only           mark and log, but let all mail through\n"
     "  --user NAME           whom root becomes (default: mhtscan, or else nobody)\n"
     "  --token-file FILE     the bearer token for HTTP, needed off loopback\n"
@@ -29,7 +29,7 @@ static const char usage[] =
     "  --max-depth N, --max-parts N, --max-header-field SIZE, --max-unpacked SIZE\n"
     "                        as for mhtscan\n"
     "  --check               check the configuration and the rules, and exit\n"
-    "  --help, --version\n"
+    "  -h, --help; -V, --version\n"
     "\n"
     "It stays in the foreground and logs to standard error. SIGHUP reloads the\n"
     "configuration and the rules; SIGTERM answers the messages in hand and exits.\n";
@@ -79,14 +79,23 @@ static void add_limit(struct arguments *arguments, const char *name) {
     buf_add(&arguments->limits, span_of(&limit, sizeof limit));
 }
 
+/* The letters that mhtscan has for the same options. */
+static int long_form(int id) {
+    return id == 'h'   ? OPTION_TASK + TASK_HELP
+           : id == 'V' ? OPTION_TASK + TASK_VERSION
+           : id == 'j' ? OPTION_JOBS
+                       : id;
+}
+
 static enum task parse(int count, char **words, struct arguments *arguments, const char **paths,
                        struct buf *errors) {
     enum task task = TASK_SERVE;
     arguments->sources.paths = paths;
-    for (int id, index = 0; (id = getopt_long(count, words, "h", options, &index)) != -1;) {
+    for (int id, index = 0; (id = getopt_long(count, words, "hVj:", options, &index)) != -1;) {
         const char *name = options[index].name;
-        if (id == 'h' || id > OPTION_TASK)
-            task = id == 'h' ? TASK_HELP : (enum task)(id - OPTION_TASK);
+        id = long_form(id);
+        if (id > OPTION_TASK)
+            task = (enum task)(id - OPTION_TASK);
         else if (id < OPTION_LISTENER)
             buf_printf(errors, "try 'mhtscand --help'\n");
         else if (id < OPTION_CONFIG)

@@ -114,7 +114,7 @@ def test_it_drops_root_and_confines_its_workers(server_folder):
 
 def test_options_override_the_file(server_folder):
     address = free_address()
-    options = ["--clamd", address.replace("127.0.0.1", "localhost"), "--max-depth=50", "--jobs=1"]
+    options = ["--clamd", address.replace("127.0.0.1", "localhost"), "--max-depth=50", "-j1"]
     with Daemon(server_folder, {"limits": {"depth": 5}}, arguments=options) as daemon:
         daemon.reload()
         assert clamd_scan(address, mail.TOO_DEEP) == "stream: OK"

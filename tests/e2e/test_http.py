@@ -25,7 +25,7 @@ def printed(daemon, data, *arguments):
 
 
 @pytest.mark.parametrize("command, query, options", [
-    ("scan", "", []), ("validate", "", []),
+    ("scan", "", []), ("validate", "?format=json", []),
     ("scan", "?profile=archive&md5&sha1=true&password=a+b",
      ["--profile", "archive", "--md5", "--sha1", "--password", "a b"]),
     ("scan", "?ignore=xml.,header.&base-url=https%3A%2F%2Fexample.com%2F",
@@ -83,6 +83,9 @@ def test_too_large_a_body_gets_an_incomplete_report(daemon, body):
     (POST + b"X: " + b"x" * 20000, 431),
     (b"POST /v1/scan?profil=mail HTTP/1.1\r\nContent-Length: 1\r\n\r\n", 400),
     (b"POST /v1/scan?profile=x HTTP/1.1\r\nContent-Length: 1\r\n\r\n", 400),
+    (b"POST /v1/scan?format=sarif HTTP/1.1\r\nContent-Length: 1\r\n\r\n", 400),
+    (b"POST /v1/scan?base-url=example.com HTTP/1.1\r\nContent-Length: 1\r\n\r\n", 400),
+    (POST + b"Content-Length: 1\r\nContent-Type: multipart/form-data; boundary=b\r\n\r\n", 400),
     (b"GET /v1/scan HTTP/1.0\n\n", 405), (b"POST /metrics HTTP/1.0\r\n\r\n", 405),
 ], ids=lambda value: None if isinstance(value, int) else repr(value[-40:]))
 def test_bad_requests_get_one_answer_that_names_the_cause(daemon, data, status):
