@@ -122,8 +122,8 @@ static void job_part(struct job *job, span name, span bytes) {
 }
 
 static void job_fact(struct job *job, span text) {
-    const struct batch_client *client = ((struct slot *)job->context)->batch->client;
-    client->fact(client->context, text);
+    const struct slot *slot = job->context;
+    slot->batch->client->fact(slot->batch->client->context, &slot->input, text);
 }
 
 static void deliver_finished(struct batch *batch) {

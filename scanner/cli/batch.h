@@ -21,7 +21,7 @@ struct batch_client {
     void (*name_part)(struct buf *out, const struct part *part);
     void (*part)(void *context, span name, span bytes);
     void (*render_fact)(struct buf *out, const struct document *document, const struct fact *fact);
-    void (*fact)(void *context, span text);
+    void (*fact)(void *context, const struct input *input, span text);
 };
 
 /* Adds each input to `summary`. False, after saying why, if there was none or none could start. */

@@ -1,7 +1,7 @@
 /* The steps that several commands take. */
+#include "scanner/cli/commands.h"
+
 #include "rules/engine/catalogue.h"
-#include "rules/engine/yaml_tree.h"
-#include "scanner/cli/batch.h"
 
 struct ruleset *load_rules(const struct invocation *call) {
     struct buf errors = buf_on(call->arena);
@@ -68,25 +68,4 @@ struct invocation with_ignores_resolved(const struct invocation *call,
         selectors[i] = resolve_ignore(call->arena, call->scan.ignore[i], rules);
     resolved.scan.ignore = selectors;
     return resolved;
-}
-
-static void print_fact(void *context, span text) {
-    (void)context;
-    output_write(text);
-}
-
-int print_facts(const struct invocation *call,
-                void (*render_fact)(struct buf *out, const struct document *document,
-                                    const struct fact *fact)) {
-    struct ruleset *rules = has_inputs(call) ? load_rules(call) : NULL;
-    if (!rules)
-        return STATUS_TROUBLE;
-    struct batch_client client = {.rules = rules, .render_fact = render_fact, .fact = print_fact};
-    struct summary summary;
-    summary_start(&summary, call->arena, MODE_SCAN);
-    bool ran = batch_run(call, &client, &summary);
-    ruleset_free(rules);
-    if (summary.incomplete)
-        complain("not all was read; mhtscan scan says what is missing");
-    return ran && !summary.incomplete ? STATUS_PASSED : STATUS_TROUBLE;
 }

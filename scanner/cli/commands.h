@@ -55,10 +55,4 @@ void complain_of_name(const char *what, const struct suggestion *name);
  * nothing. `rules` may be NULL. */
 struct invocation with_ignores_resolved(const struct invocation *call, const struct ruleset *rules);
 
-/* Scans each input that the operands name and prints, in input order, what `render_fact` adds for
- * each fact. That function runs inside a sandboxed worker. */
-int print_facts(const struct invocation *call,
-                void (*render_fact)(struct buf *out, const struct document *document,
-                                    const struct fact *fact));
-
 #endif

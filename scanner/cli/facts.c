@@ -1,7 +1,9 @@
 /* `mhtscan facts`: prints what rules can see, a fact on each line. Fields that are empty, zero or
  * false are left out. A `content` fact also shows the fields of its part. */
 #include "reports/writers/json_stream.h"
+#include "reports/writers/writers.h"
 #include "rules/engine/field.h"
+#include "scanner/cli/batch.h"
 #include "scanner/cli/describe.h"
 
 enum { TEXT_SHOWN = 200, JSON_SHOWN = 4096 };
@@ -86,8 +88,54 @@ static void render_json(struct buf *out, const struct document *document, const 
     buf_add_byte(out, '\n');
 }
 
+struct printer {
+    bool json, many;
+    struct buf lead;
+};
+
+static void write_input(struct json_stream *json, const void *subject) {
+    const struct input *input = subject;
+    json_open_object(json, NO_KEY);
+    json_text(json, KEY("path"), buf_span(&input->path));
+    if (input->message_index)
+        json_number(json, KEY("message_index"), input->message_index);
+    json_close_object(json);
+}
+
+/* The worker's line does not say which input it is about. */
+static void print_fact(void *context, const struct input *input, span line) {
+    struct printer *printer = context;
+    struct buf *lead = &printer->lead;
+    lead->len = 0;
+    if (printer->json) {
+        /* Two objects become one where the first ends and the second begins. */
+        json_add_document(lead, &(struct json_member){"input", write_input}, 1, input);
+        lead->len -= lead->len > 0;
+        buf_add_byte(lead, ',');
+        line = span_from(line, 1);
+    } else if (printer->many || input->message_index) {
+        add_input_name(lead, buf_span(&input->path), input->message_index);
+        buf_add(lead, SPAN(": "));
+    }
+    output_write(buf_span(lead));
+    output_write(line);
+}
+
 int command_facts(const struct invocation *call) {
-    if (!is_text_or_json(call))
+    struct ruleset *rules = is_text_or_json(call) && has_inputs(call) ? load_rules(call) : NULL;
+    if (!rules)
         return STATUS_TROUBLE;
-    return print_facts(call, wants_json(call) ? render_json : render_text);
+    struct printer printer = {wants_json(call), paths_are_many(call), buf_on(call->arena)};
+    struct batch_client client = {.context = &printer,
+                                  .rules = rules,
+                                  .render_fact = printer.json ? render_json : render_text,
+                                  .fact = print_fact};
+    struct summary summary;
+    summary_start(&summary, call->arena, MODE_SCAN);
+    bool ran = batch_run(call, &client, &summary);
+    ruleset_free(rules);
+    if (summary.incomplete)
+        complain("not all was read; mhtscan scan says what is missing");
+    printer.lead.len = 0;
+    return finish_text(&printer.lead, ran && !summary.incomplete ? STATUS_PASSED : STATUS_TROUBLE);
 }

@@ -54,7 +54,8 @@ const struct command commands[] = {
      "  mhtscan rules fields url\n"},
     {"facts", command_facts, "[OPTION]... PATH...", "Show the facts that rules can see in a file",
      "Prints a line for each fact: its part, its offset in the input, its kind and the\n"
-     "fields that are not empty, zero or false. Long text is cut short.\n",
+     "fields that are not empty, zero or false. Long text is cut short. Among many\n"
+     "inputs, each line starts with the name of its own.\n",
      "Exit status: 0 if all was read, else 2.\n\n"
      "Examples:\n"
      "  mhtscan facts invoice.mht | grep ' url '\n"},

@@ -225,6 +225,15 @@ def test_no_split_takes_a_file_or_a_pipe_for_one_message(tmp_path):
         (len(CUT_MESSAGE), "dangerous")] * 2
 
 
+def test_each_fact_names_its_input(tmp_path):
+    save(tmp_path, {"a": b"text", "b": specimens.mbox_entry(b"One") + specimens.mbox_entry(b"Two")})
+    lines = run("facts", "a", "b", cwd=tmp_path).stdout.splitlines()
+    assert {line.split()[0] for line in lines} == {b"a:", b"b#1:", b"b#2:"}
+    facts = reports("facts", "--format=json", tmp_path)
+    assert len(facts) == len(lines) and facts[0]["input"] == {"path": f"{tmp_path}/a"}
+    assert facts[-1]["input"] == {"path": f"{tmp_path}/b", "message_index": 2}
+
+
 def test_the_size_limit_is_for_a_message_and_not_for_its_mailbox():
     mailbox = b"".join(specimens.mbox_entry(b"Text.\n" * lines) for lines in (99, 90000, 99, 99))
     batch = reports("scan", "--max-input", "1K", "-", stdin=mailbox)
