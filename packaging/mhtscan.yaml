@@ -74,6 +74,6 @@ daemon:
 #severity:
   #active.script: medium
 #allow:
-  #- rule: active.script
-    #domain: intranet.example.com
-    #reason: Our own reports load their charts from there.
+  #- rule: url.unc
+    #domain: files.example.com
+    #reason: Our own file server.

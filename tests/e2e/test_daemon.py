@@ -20,7 +20,7 @@ from support import gateway_mail as mail
 from support.clients import (Milter, clamd_scan, connect, exchange, http_request, instream,
                              milter_scan, packet, read_to_end)
 from support.daemon import Daemon, accepts, free_address, status_field, wait_for
-from support.program import MHTSCAND, ROOT
+from support.program import MHTSCAND, ROOT, scan
 
 OVERLOAD = b"stream: Not passed by mhtscan (overload). ERROR\0"
 OK = b"stream: OK\0"
@@ -80,6 +80,9 @@ def test_the_shipped_configuration_is_valid_also_with_its_examples_switched_on(t
     (tmp_path / "c.yaml").write_text("\n".join(lines).replace("/etc/mhtscan", str(tmp_path)))
     result = attempt("--check", "--config", tmp_path / "c.yaml")
     assert result.returncode == 0, result.stderr
+    report = scan(b'<html><img src="file://files.example.com/a/b.png">', "--config",
+                  tmp_path / "c.yaml")
+    assert report["verdict"] == "clean" and report["ignored"]
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")
