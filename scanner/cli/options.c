@@ -94,7 +94,7 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_NULL] = {"null", '0', NULL, REPORTING " facts", "Input",
                      "those paths end in NUL, as from find -print0"},
     [OPTION_NO_SPLIT] = {"no-split", 0, NULL, READING, "Input",
-                         "give each file one report, even an mbox"},
+                         "take each file for one message, never for an mbox"},
     [OPTION_PROFILE] = {"profile", 0, "PROFILE", READING, "Input",
                         "archive, mail, or auto to go by the header (default)"},
     [OPTION_BASE_URL] = {"base-url", 0, "URL", READING, "Input", "where the file was fetched from"},
