@@ -102,7 +102,7 @@ static bool is_name_byte(unsigned char c) {
 }
 
 static void add_name(struct buf *out, span name) {
-    name = span_sub(name, 0, MAX_NAME);
+    name.len = size_min(name.len, MAX_NAME);
     buf_add_byte(out, (unsigned char)name.len);
     for (size_t i = 0; i < name.len; i++)
         buf_add_byte(out, is_name_byte(name.ptr[i]) ? name.ptr[i] : '-');
