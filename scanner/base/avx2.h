@@ -1,4 +1,4 @@
-/* Small steps that the AVX2 kernels share. */
+/* Small steps that the AVX2 and AVX-512 kernels share. */
 #ifndef MHTSCAN_BASE_AVX2_H
 #define MHTSCAN_BASE_AVX2_H
 
@@ -9,6 +9,7 @@
 
 /* A table for _mm256_shuffle_epi8: the same sixteen bytes in each lane. */
 #define SIMD_TABLE(...) _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__)
+#define WSP_BY_LOW_NIBBLE ' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', 0, 0, 0, 0, 0, 0
 
 TARGET_AVX2 static inline __m256i simd_load(const unsigned char *bytes) {
     return _mm256_loadu_si256((const __m256i *)(const void *)bytes);
@@ -19,8 +20,7 @@ TARGET_AVX2 static inline __m256i simd_is(__m256i bytes, char byte) {
 }
 
 TARGET_AVX2 static inline __m256i simd_is_wsp(__m256i bytes) {
-    __m256i by_low_nibble = SIMD_TABLE(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', 0, 0, 0, 0, 0, 0);
-    return _mm256_cmpeq_epi8(_mm256_shuffle_epi8(by_low_nibble, bytes), bytes);
+    return _mm256_cmpeq_epi8(_mm256_shuffle_epi8(SIMD_TABLE(WSP_BY_LOW_NIBBLE), bytes), bytes);
 }
 
 TARGET_AVX2 static inline uint32_t simd_mask(__m256i bytes) {
@@ -30,6 +30,16 @@ TARGET_AVX2 static inline uint32_t simd_mask(__m256i bytes) {
 /* The top bit of each of 64 bytes. */
 TARGET_AVX2 static inline uint64_t simd_bits(__m256i low, __m256i high) {
     return simd_mask(low) | (uint64_t)simd_mask(high) << 32;
+}
+
+#define WIDE_TABLE(...) _mm512_broadcast_i32x4(_mm_setr_epi8(__VA_ARGS__))
+
+TARGET_AVX512 static inline uint64_t wide_is(__m512i bytes, char byte) {
+    return _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(byte));
+}
+
+TARGET_AVX512 static inline uint64_t wide_is_wsp(__m512i bytes) {
+    return _mm512_cmpeq_epi8_mask(_mm512_shuffle_epi8(WIDE_TABLE(WSP_BY_LOW_NIBBLE), bytes), bytes);
 }
 #endif
 

@@ -206,7 +206,7 @@ bool base64_transfer(const struct transfer *transfer, enum base64_padding paddin
     struct decoder decoder = {.text = text, .out_start = out, .faults = faults};
     struct offset_map regular = {0};
 #if HAVE_AVX2
-    decoder.vector = !transfer->portable && cpu_has_avx2();
+    decoder.vector = transfer->vectors != VECTORS_NONE && cpu_has_avx2();
     if (decoder.vector) {
         size_t first_line = skip_empty_lines(text);
         regular = decode_regular_lines(span_from(text, first_line), out);

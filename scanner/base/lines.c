@@ -5,7 +5,8 @@
 #include "scanner/base/avx2.h"
 #include "scanner/base/utf8.h"
 
-enum { BLOCK = 64 };
+/* This is the first pass over an input, and the processor does not fetch ahead across pages. */
+enum { BLOCK = 64, PREFETCH_DISTANCE = 2048 };
 
 struct masks {
     uint64_t lf, cr, wsp, dash, nul, high;
@@ -114,6 +115,7 @@ static inline __attribute__((always_inline)) bool scan_blocks(struct line_scan *
     unsigned char padded[BLOCK + 1];
     for (size_t at = scan->at; at < text.len; at += BLOCK) {
         const unsigned char *block = text.ptr + at;
+        __builtin_prefetch(text.ptr + size_min(at + PREFETCH_DISTANCE, text.len));
         if (text.len - at <= BLOCK) {
             memset(padded, 'x', sizeof padded);
             block = memcpy(padded, block, text.len - at);
@@ -147,11 +149,27 @@ TARGET_AVX2 static inline struct masks classify_avx2(const unsigned char *block)
 TARGET_AVX2 static bool scan_avx2(struct line_scan *scan) {
     return scan_blocks(scan, classify_avx2);
 }
+
+TARGET_AVX512 static inline struct masks classify_avx512(const unsigned char *block) {
+    __m512i bytes = _mm512_loadu_si512(block);
+    return (struct masks){.lf = wide_is(bytes, '\n'),
+                          .cr = wide_is(bytes, '\r'),
+                          .wsp = wide_is_wsp(bytes),
+                          .dash = wide_is(bytes, '-'),
+                          .nul = wide_is(bytes, 0),
+                          .high = _mm512_movepi8_mask(bytes)};
+}
+
+TARGET_AVX512 static bool scan_avx512(struct line_scan *scan) {
+    return scan_blocks(scan, classify_avx512);
+}
 #endif
 
 bool lines_next_dashes(struct line_scan *scan) {
 #if HAVE_AVX2
-    if (!scan->portable && cpu_has_avx2())
+    if (scan->vectors == VECTORS_BEST && cpu_has_avx512())
+        return scan_avx512(scan);
+    if (scan->vectors != VECTORS_NONE && cpu_has_avx2())
         return scan_avx2(scan);
 #endif
     return scan_blocks(scan, classify_portable);

@@ -3,6 +3,7 @@
 #ifndef MHTSCAN_BASE_LINES_H
 #define MHTSCAN_BASE_LINES_H
 
+#include "scanner/base/simd.h"
 #include "scanner/base/tally.h"
 
 enum { ENCODED_LINE_MAX = 76, LINE_ADVISED_MAX = 78, LINE_HARD_MAX = 998 };
@@ -20,7 +21,7 @@ struct line_scan {
     span text;
     size_t at;         /* all before it has been counted */
     size_t line_start; /* of the line that holds `at` */
-    bool portable;     /* for tests: do without vector code */
+    enum vectors vectors;
     struct line_counts counts;
 };
 

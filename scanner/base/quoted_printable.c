@@ -1,11 +1,11 @@
-/* Quoted-printable (RFC 2045 §6.7), 32 bytes of text at a time. The vector form works out every
+/* Quoted-printable (RFC 2045 §6.7), 64 bytes of text at a time. The vector form works out every
  * escape of a block at once and then squeezes out the spent bytes, so its speed does not depend
  * on how many there are. It leaves a block with anything irregular to the plain form. */
 #include "scanner/base/avx2.h"
 #include "scanner/base/transfer.h"
 
 /* The vector form reads this far past a block: an escape may start at its last byte. */
-enum { BLOCK = 32, LOOKAHEAD = 2 };
+enum { BLOCK = 64, LOOKAHEAD = 2 };
 
 struct decoder {
     span text;
@@ -126,6 +126,55 @@ static void decode_plainly(struct decoder *decoder, size_t end) {
 }
 
 #if HAVE_AVX2
+/* A bit for each byte of a block. */
+struct classes {
+    uint64_t equals, wsp, printable;
+    uint64_t escapes, lowercase; /* at an "=" */
+    uint64_t before_crlf, before_lf;
+    uint64_t cr, lf; /* literal or escaped */
+};
+
+/* `octets` gets the block with each "=" replaced by its escape's value. */
+typedef struct classes classify_fn(const unsigned char *in, unsigned char *octets);
+typedef void squeeze_fn(unsigned char *out, const unsigned char *octets, uint64_t keep);
+
+/* Decodes whole blocks from `base` while they are regular, and returns the first that is not. */
+static inline __attribute__((always_inline)) size_t
+decode_regular(struct decoder *decoder, size_t base, classify_fn *classify, squeeze_fn *squeeze) {
+    span text = decoder->text;
+    struct qp_faults *faults = decoder->faults;
+    unsigned char *out = decoder->out, octets[BLOCK];
+    uint64_t *marks = decoder->marks;
+    uint64_t lf_breaks_softly = decoder->style == QP_CHROMIUM ? 0 : UINT64_MAX, escaped_lf = 0;
+    uint64_t spent = ((uint64_t)1 << (decoder->at - base)) - 1;
+    for (; text.len - base >= BLOCK + LOOKAHEAD; base += BLOCK) {
+        struct classes is = classify(text.ptr + base, octets);
+        uint64_t equals = is.equals & ~spent, escapes = is.escapes & ~spent;
+        uint64_t soft = equals & (is.before_crlf | (is.before_lf & lf_breaks_softly));
+        uint64_t trailing_wsp = is.wsp & (is.before_crlf | is.before_lf) & ~spent;
+        uint64_t two_long = escapes | soft, three_long = escapes | (soft & is.before_crlf);
+        if (trailing_wsp | (equals ^ two_long) | (escapes & is.cr))
+            break;
+        uint64_t keep = ~(spent | soft | two_long << 1 | three_long << 2);
+        spent = two_long >> 63 | three_long >> 62;
+        squeeze(out, octets, keep);
+        out += __builtin_popcountll(keep);
+        if (marks)
+            marks[base / BLOCK] |= keep;
+        tally_add_mask(&faults->hard_break, base, is.lf & keep & ~escapes);
+        escaped_lf |= is.lf & escapes;
+        uint64_t illegal = keep & ~(is.printable | is.wsp | is.cr | is.lf);
+        if (is.lowercase | illegal) {
+            tally_add_mask(&faults->lowercase_hex, base, is.lowercase & keep);
+            tally_add_mask(&faults->illegal_octet, base, illegal);
+        }
+    }
+    faults->escaped_break |= escaped_lf != 0;
+    decoder->out = out;
+    decoder->at = base + (size_t)__builtin_ctzll(~spent);
+    return base;
+}
+
 /* For each mask of eight bytes to keep, the shuffle that moves them to the front. */
 #define BITS_IN(m) ((((m)*0x08040201U) >> 3 & 0x11111111U) % 15)
 #define MOVE(m, i) ((uint64_t)((m) >> (i)&1) * (i) << 8 * BITS_IN((m) & ((1U << (i)) - 1)))
@@ -140,13 +189,11 @@ TARGET_AVX2 static inline unsigned char *store_kept_8(unsigned char *out, __m128
     return out + __builtin_popcount(keep);
 }
 
-TARGET_AVX2 static inline unsigned char *store_kept(unsigned char *out, __m256i bytes,
-                                                    uint32_t keep) {
-    __m128i low = _mm256_castsi256_si128(bytes), high = _mm256_extracti128_si256(bytes, 1);
-    out = store_kept_8(out, low, (uint8_t)keep);
-    out = store_kept_8(out, _mm_unpackhi_epi64(low, low), (uint8_t)(keep >> 8));
-    out = store_kept_8(out, high, (uint8_t)(keep >> 16));
-    return store_kept_8(out, _mm_unpackhi_epi64(high, high), (uint8_t)(keep >> 24));
+TARGET_AVX2 static inline void squeeze_avx2(unsigned char *out, const unsigned char *octets,
+                                            uint64_t keep) {
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < BLOCK; i += 8)
+        out = store_kept_8(out, _mm_loadl_epi64((const void *)(octets + i)), (uint8_t)(keep >> i));
 }
 
 /* The value of each hex digit of either case, and more than 15 for any other byte. */
@@ -158,84 +205,99 @@ TARGET_AVX2 static inline __m256i hex_values(__m256i bytes) {
     return _mm256_min_epu8(digit, _mm256_adds_epu8(letter, _mm256_set1_epi8(10)));
 }
 
-struct block {
-    __m256i octets; /* the text, with each "=" replaced by its escape's value */
-    uint32_t escapes, soft_crlf, soft_lf; /* each at its "=" */
-    uint32_t lowercase, illegal;
-    uint32_t lf;        /* literal or escaped */
-    uint32_t irregular; /* trailing WSP, a bad escape, or an escaped CR */
-};
-
-TARGET_AVX2 static inline struct block read_block(const unsigned char *in) {
-    __m256i text = simd_load(in), next = simd_load(in + 1), third = simd_load(in + 2);
+TARGET_AVX2 static inline void classify_half(struct classes *is, const unsigned char *in,
+                                             unsigned char *out, unsigned at) {
+    __m256i text = simd_load(in + at), next = simd_load(in + at + 1),
+            third = simd_load(in + at + 2);
     __m256i high = hex_values(next), low = hex_values(third), equals = simd_is(text, '=');
     __m256i is_hex = simd_is(_mm256_subs_epu8(_mm256_or_si256(high, low), _mm256_set1_epi8(15)), 0);
     __m256i escapes = _mm256_and_si256(equals, is_hex);
     __m256i shifted = _mm256_slli_epi16(_mm256_and_si256(high, escapes), 4);
     __m256i octets = _mm256_blendv_epi8(text, _mm256_or_si256(shifted, low), escapes);
-
-    __m256i crlf_next = _mm256_and_si256(simd_is(next, '\r'), simd_is(third, '\n'));
-    __m256i lf_next = simd_is(next, '\n'), wsp = simd_is_wsp(text);
-    __m256i break_next = _mm256_or_si256(crlf_next, lf_next);
-    uint32_t trailing = simd_mask(_mm256_and_si256(wsp, break_next));
-    __m256i is_lf = simd_is(octets, '\n'), is_cr = simd_is(octets, '\r');
-    __m256i is_break = _mm256_or_si256(is_lf, is_cr);
     __m256i printable =
         _mm256_cmpgt_epi8(_mm256_add_epi8(text, _mm256_set1_epi8(1)), _mm256_set1_epi8(' '));
     __m256i small = _mm256_cmpgt_epi8(_mm256_max_epu8(next, third), _mm256_set1_epi8('F'));
+    __m256i before_crlf = _mm256_and_si256(simd_is(next, '\r'), simd_is(third, '\n'));
+    _mm256_storeu_si256((void *)(out + at), octets);
+    is->equals |= (uint64_t)simd_mask(equals) << at;
+    is->wsp |= (uint64_t)simd_mask(simd_is_wsp(text)) << at;
+    is->printable |= (uint64_t)simd_mask(printable) << at;
+    is->escapes |= (uint64_t)simd_mask(escapes) << at;
+    is->lowercase |= (uint64_t)simd_mask(_mm256_and_si256(escapes, small)) << at;
+    is->before_crlf |= (uint64_t)simd_mask(before_crlf) << at;
+    is->before_lf |= (uint64_t)simd_mask(simd_is(next, '\n')) << at;
+    is->cr |= (uint64_t)simd_mask(simd_is(octets, '\r')) << at;
+    is->lf |= (uint64_t)simd_mask(simd_is(octets, '\n')) << at;
+}
 
-    struct block block = {
-        .octets = octets,
-        .escapes = simd_mask(escapes),
-        .soft_crlf = simd_mask(_mm256_and_si256(equals, crlf_next)),
-        .soft_lf = simd_mask(_mm256_and_si256(equals, lf_next)),
-        .illegal = ~simd_mask(_mm256_or_si256(_mm256_or_si256(printable, wsp), is_break)),
-        .lf = simd_mask(is_lf),
+TARGET_AVX2 static inline struct classes classify_avx2(const unsigned char *in,
+                                                       unsigned char *octets) {
+    struct classes is = {0};
+    classify_half(&is, in, octets, 0);
+    classify_half(&is, in, octets, BLOCK / 2);
+    return is;
+}
+
+TARGET_AVX2 __attribute__((flatten)) static size_t decode_avx2(struct decoder *decoder,
+                                                               size_t base) {
+    return decode_regular(decoder, base, classify_avx2, squeeze_avx2);
+}
+
+/* The value of each hex digit in both nibbles, by its ASCII code; and 1 for any other. */
+#define TWICE(c)                                                                                   \
+    (unsigned char)((c) >= '0' && (c) <= '9'                 ? ((c) - '0') * 17                    \
+                    : ((c) | 32) >= 'a' && ((c) | 32) <= 'f' ? (((c)&7) + 9) * 17                  \
+                                                             : 1)
+static const unsigned char HEX_TWICE[128] = {FOR_64_BYTES(TWICE, 0), FOR_64_BYTES(TWICE, 64)};
+
+TARGET_AVX512 static inline __m512i hex_twice(__m512i bytes) {
+    __m512i ascii = _mm512_min_epu8(bytes, _mm512_set1_epi8(127));
+    return _mm512_permutex2var_epi8(_mm512_loadu_si512(HEX_TWICE), ascii,
+                                    _mm512_loadu_si512(HEX_TWICE + 64));
+}
+
+TARGET_AVX512 static inline struct classes classify_avx512(const unsigned char *in,
+                                                           unsigned char *out) {
+    enum { FIRST_CHOOSES = 0xca };
+    __m512i text = _mm512_loadu_si512(in), next = _mm512_loadu_si512(in + 1),
+            third = _mm512_loadu_si512(in + 2);
+    __m512i high = hex_twice(next), low = hex_twice(third), one = _mm512_set1_epi8(1);
+    uint64_t equals = wide_is(text, '=');
+    uint64_t escapes =
+        _mm512_mask_cmpneq_epi8_mask(_mm512_mask_cmpneq_epi8_mask(equals, high, one), low, one);
+    __m512i values = _mm512_ternarylogic_epi32(_mm512_set1_epi8(15), low, high, FIRST_CHOOSES);
+    __m512i octets = _mm512_mask_mov_epi8(text, escapes, values);
+    _mm512_storeu_si512(out, octets);
+    return (struct classes){
+        .equals = equals,
+        .wsp = wide_is_wsp(text),
+        .printable = _mm512_cmpgt_epi8_mask(_mm512_add_epi8(text, one), _mm512_set1_epi8(' ')),
+        .escapes = escapes,
+        .lowercase = _mm512_mask_cmpgt_epi8_mask(escapes, _mm512_max_epu8(next, third),
+                                                 _mm512_set1_epi8('F')),
+        .before_crlf = wide_is(next, '\r') & wide_is(third, '\n'),
+        .before_lf = wide_is(next, '\n'),
+        .cr = wide_is(octets, '\r'),
+        .lf = wide_is(octets, '\n'),
     };
-    block.lowercase = block.escapes & simd_mask(small);
-    block.irregular = trailing | (block.escapes & simd_mask(is_cr)) |
-                      (simd_mask(equals) & ~(block.escapes | block.soft_crlf | block.soft_lf));
-    return block;
 }
 
-/* Decodes whole blocks from `base` while they are regular, and returns the first that is not. */
-TARGET_AVX2 static size_t decode_regular(struct decoder *decoder, size_t base) {
-    span text = decoder->text;
-    struct qp_faults *faults = decoder->faults;
-    unsigned char *out = decoder->out;
-    uint64_t *marks = decoder->marks;
-    uint32_t lf_is_irregular = decoder->style == QP_CHROMIUM ? UINT32_MAX : 0, escaped_lf = 0;
-    uint64_t spent = ((uint64_t)1 << (decoder->at - base)) - 1;
-    for (; text.len - base >= BLOCK + LOOKAHEAD; base += BLOCK, spent >>= BLOCK) {
-        struct block block = read_block(text.ptr + base);
-        if ((block.irregular | (block.soft_lf & lf_is_irregular)) & ~spent)
-            break;
-        uint64_t fresh = ~spent;
-        spent |= (block.escapes & fresh) * 6 | (block.soft_crlf & fresh) * 7 |
-                 (block.soft_lf & fresh) * 3;
-        uint32_t keep = ~(uint32_t)spent;
-        out = store_kept(out, block.octets, keep);
-        if (marks)
-            marks[base / 64] |= (uint64_t)keep << base % 64;
-        tally_add_mask(&faults->hard_break, base, block.lf & keep & ~block.escapes);
-        escaped_lf |= block.lf & keep & block.escapes;
-        if (block.lowercase | block.illegal) {
-            tally_add_mask(&faults->lowercase_hex, base, block.lowercase & keep);
-            tally_add_mask(&faults->illegal_octet, base, block.illegal & keep);
-        }
-    }
-    faults->escaped_break |= escaped_lf != 0;
-    decoder->out = out;
-    decoder->at = base + (size_t)__builtin_ctzll(~spent);
-    return base;
+TARGET_AVX512 static inline void squeeze_avx512(unsigned char *out, const unsigned char *octets,
+                                                uint64_t keep) {
+    _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(keep, _mm512_loadu_si512(octets)));
 }
 
-static void decode_avx2(struct decoder *decoder) {
+TARGET_AVX512 __attribute__((flatten)) static size_t decode_avx512(struct decoder *decoder,
+                                                                   size_t base) {
+    return decode_regular(decoder, base, classify_avx512, squeeze_avx512);
+}
+
+static void decode_in_blocks(struct decoder *decoder, bool wide) {
     while (decoder->at < decoder->text.len) {
         size_t base = decoder->at - decoder->at % BLOCK;
         /* The vector form knows nothing of what the plain form remembers. */
         if (decoder->at >= decoder->literal_until && decoder->at != decoder->after_escaped_cr)
-            base = decode_regular(decoder, base);
+            base = wide ? decode_avx512(decoder, base) : decode_avx2(decoder, base);
         decode_plainly(decoder, size_min(base + BLOCK, decoder->text.len));
     }
 }
@@ -255,8 +317,8 @@ bool qp_transfer(const struct transfer *transfer, enum qp_style style, struct qp
                               .faults = faults,
                               .after_escaped_cr = NO_OFFSET};
 #if HAVE_AVX2
-    if (!transfer->portable && cpu_has_avx2())
-        decode_avx2(&decoder);
+    if (transfer->vectors != VECTORS_NONE && cpu_has_avx2())
+        decode_in_blocks(&decoder, transfer->vectors == VECTORS_BEST && cpu_has_avx512());
 #endif
     decode_plainly(&decoder, text.len);
     if (map)

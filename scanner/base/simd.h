@@ -1,19 +1,31 @@
 /* How vector kernels are chosen. A kernel has a portable form and, where HAVE_AVX2 is set, a form
- * marked TARGET_AVX2 that gives the same result; tests compare the two. Short searches use SSE2
- * inline, which every x86-64 processor has. -DMHTSCAN_PORTABLE leaves out both. */
+ * marked TARGET_AVX2, and the hottest also one marked TARGET_AVX512. All give the same result, and
+ * tests compare them. Short searches use SSE2 inline, which every x86-64 processor has.
+ * -DMHTSCAN_PORTABLE leaves out all of these. */
 #ifndef MHTSCAN_BASE_SIMD_H
 #define MHTSCAN_BASE_SIMD_H
 
 #include "scanner/base/span.h"
 
+/* The widest form that a kernel may take. Only tests ask for less than the best. */
+enum vectors { VECTORS_BEST, VECTORS_AVX2, VECTORS_NONE, VECTOR_CHOICES };
+
 #if defined(__x86_64__) && !defined(MHTSCAN_PORTABLE)
 #define HAVE_SSE2 1
 #define HAVE_AVX2 1
 #define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define TARGET_AVX512                                                                              \
+    __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,bmi,bmi2,lzcnt,popcnt")))
 #include <emmintrin.h>
 
 static inline bool cpu_has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+}
+
+/* The processors before VBMI2 also lower their clock for these instructions. */
+static inline bool cpu_has_avx512(void) {
+    return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
+           __builtin_cpu_supports("avx512vbmi2");
 }
 #else
 #define HAVE_SSE2 0

@@ -5,6 +5,7 @@
 
 #include "scanner/base/codec.h"
 #include "scanner/base/offset_map.h"
+#include "scanner/base/simd.h"
 #include "scanner/base/tally.h"
 
 struct transfer {
@@ -12,7 +13,7 @@ struct transfer {
     struct buf *out;
     struct offset_map *map; /* zeroed, to be filled in from `map_arena`; may be NULL */
     struct arena *map_arena;
-    bool portable; /* for tests: do without vector code */
+    enum vectors vectors;
 };
 
 struct base64_faults {

@@ -69,10 +69,10 @@ struct result {
     struct offset_map map;
 };
 
-static const struct transfer *transfer_to(struct result *result, span text, bool portable) {
+static const struct transfer *transfer_to(struct result *result, span text, enum vectors vectors) {
     struct transfer *transfer = ARENA_NEW(&arena, struct transfer);
     *result = (struct result){.out = buf_on(&arena)};
-    *transfer = (struct transfer){text, &result->out, &result->map, &arena, portable};
+    *transfer = (struct transfer){text, &result->out, &result->map, &arena, vectors};
     return transfer;
 }
 
@@ -122,8 +122,8 @@ static void qp_forms_agree(void **state) {
         enum qp_style style = (enum qp_style)(round % 3);
         struct result fast, plain;
         struct qp_faults a, b;
-        assert_true(qp_transfer(transfer_to(&fast, text, false), style, &a));
-        assert_true(qp_transfer(transfer_to(&plain, text, true), style, &b));
+        assert_true(qp_transfer(transfer_to(&fast, text, (enum vectors)(round % 2)), style, &a));
+        assert_true(qp_transfer(transfer_to(&plain, text, VECTORS_NONE), style, &b));
         assert_same_result(&fast, &plain);
         assert_qp_map_leads_back(&fast, text);
         assert_tally(&a.lowercase_hex, &b.lowercase_hex);
@@ -140,14 +140,18 @@ static void qp_forms_agree(void **state) {
 
 /* Each pair of bytes after "=", in the middle of a vector. */
 static void qp_forms_agree_on_every_escape(void **state) {
-    unsigned char text[40];
+    unsigned char text[70];
     memset(text, 'x', sizeof text);
-    for (unsigned pair = 0; pair < 0x10000; pair++, tear_down(state)) {
+    for (unsigned pair = 0; pair < 0x20000; pair++, tear_down(state)) {
         memcpy(text + 9, (unsigned char[]){'=', pair >> 8 & 0xff, pair & 0xff}, 3);
         struct buf fast = buf_on(&arena), plain = buf_on(&arena);
         struct qp_faults a, b;
-        qp_transfer(&(struct transfer){.text = {text, sizeof text}, .out = &fast}, QP_RFC, &a);
-        qp_transfer(&(struct transfer){{text, sizeof text}, &plain, NULL, NULL, true}, QP_RFC, &b);
+        qp_transfer(&(struct transfer){.text = {text, sizeof text},
+                                       .out = &fast,
+                                       .vectors = (enum vectors)(pair >> 16)},
+                    QP_RFC, &a);
+        qp_transfer(&(struct transfer){{text, sizeof text}, &plain, NULL, NULL, VECTORS_NONE},
+                    QP_RFC, &b);
         assert_span(buf_span(&fast), buf_span(&plain));
         assert_tally(&a.lowercase_hex, &b.lowercase_hex);
         assert_tally(&a.illegal_octet, &b.illegal_octet);
@@ -209,8 +213,8 @@ static void base64_forms_agree_on_damaged_text(void **state) {
         enum base64_padding padding = (enum base64_padding)(round % 2);
         struct result fast, plain;
         struct base64_faults a, b;
-        assert_true(base64_transfer(transfer_to(&fast, text, false), padding, &a));
-        assert_true(base64_transfer(transfer_to(&plain, text, true), padding, &b));
+        assert_true(base64_transfer(transfer_to(&fast, text, VECTORS_BEST), padding, &a));
+        assert_true(base64_transfer(transfer_to(&plain, text, VECTORS_NONE), padding, &b));
         assert_same_result(&fast, &plain);
         assert_tally(&a.bad_char, &b.bad_char);
         assert_tally(&a.bad_padding, &b.bad_padding);
@@ -298,7 +302,7 @@ static void line_scans_agree_with_a_naive_one(void **state) {
         span text = random_text(SPAN("a few more words |x|\r\n|\xc3\xa9|0123456789|"),
                                 SPAN("\n|\r|\r\n|-|--| |\t|\0|\xe9|\n--|"));
         struct line_scan scan = lines_from(text, 0);
-        scan.portable = round % 2;
+        scan.vectors = (enum vectors)(round % VECTOR_CHOICES);
         compare_with_naive_scan(&scan);
     }
 }

@@ -81,13 +81,10 @@ static void read_content_type(struct chromium_header *header, span value, struct
     if (!take_token(&rest, false, &type) || !take_byte(&rest, '/') ||
         !take_token(&rest, false, &subtype))
         return;
-    unsigned char *joined = arena_bytes(arena, type.len + 1 + subtype.len);
-    if (!joined)
-        return;
-    memcpy(joined, type.ptr, type.len);
-    joined[type.len] = '/';
-    memcpy(joined + type.len + 1, subtype.ptr, subtype.len);
-    header->part.type = span_of(joined, type.len + 1 + subtype.len);
+    header->part.type = subtype.ptr == type.ptr + type.len + 1
+                            ? span_of(type.ptr, type.len + 1 + subtype.len)
+                            : arena_printf(arena, "%.*s/%.*s", (int)type.len, type.ptr,
+                                           (int)subtype.len, subtype.ptr);
     while (rest.len) {
         if (!take_byte(&rest, ';') || !take_token(&rest, false, &name) || !take_byte(&rest, '=') ||
             !take_value(&rest, arena, &parameter))
@@ -119,31 +116,55 @@ static size_t field_named(span name) {
     return name.len ? field : NO_FIELD;
 }
 
+/* A value is borrowed until a second line joins it: without CRLF, a whole file is one line. */
+struct value {
+    span text;
+    struct buf joined;
+};
+
+static void value_add(struct value *value, span more) {
+    if (!value->text.len) {
+        value->text = more;
+        return;
+    }
+    if (value->text.ptr != value->joined.ptr) {
+        value->joined.len = 0;
+        buf_add(&value->joined, value->text);
+    }
+    buf_add(&value->joined, more);
+    value->text = buf_span(&value->joined);
+}
+
+static span value_keep(const struct value *value) {
+    span text = strip(value->text);
+    return value->text.ptr == value->joined.ptr ? arena_copy(value->joined.arena, text) : text;
+}
+
 struct chromium_header chromium_read_header(span text, size_t *at, struct arena *arena) {
     struct chromium_header header = {.part.header_offset = *at};
     span values[FIELDS] = {{0}};
-    struct buf value = buf_on(arena);
+    struct value value = {SPAN(""), buf_on(arena)};
     size_t field = NO_FIELD;
     for (span line; (line = chromium_line(text, at)).len;) {
         if (ascii_is_wsp(line.ptr[0])) {
             if (field != OTHER_FIELD)
-                buf_add(&value, span_from(line, 1));
+                value_add(&value, span_from(line, 1));
             continue;
         }
         /* Folds under a line with no name are kept, and open the next field's value. */
         if (field < FIELDS && !values[field].ptr)
-            values[field] = arena_copy(arena, strip(buf_span(&value)));
+            values[field] = value_keep(&value);
         if (field != NO_FIELD)
-            value.len = 0;
+            value.text.len = 0;
         size_t colon = span_find_byte(line, 0, ':');
         field = colon == NO_OFFSET ? NO_FIELD : field_named(strip(span_sub(line, 0, colon)));
         if (colon != NO_OFFSET && field != OTHER_FIELD)
-            buf_add(&value, span_from(line, colon + 1));
+            value_add(&value, span_from(line, colon + 1));
     }
     /* The first of repeated fields wins, unless the header ends with one. */
     if (field < FIELDS)
-        values[field] = arena_copy(arena, strip(buf_span(&value)));
-    buf_free(&value);
+        values[field] = value_keep(&value);
+    buf_free(&value.joined);
     read_content_type(&header, values[TYPE], arena);
     header.part.encoding = encoding_named(values[ENCODING]);
     header.part.location = values[LOCATION];
