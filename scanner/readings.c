@@ -33,14 +33,15 @@ static const struct mime_entity *twin_of(const struct layer *layer, size_t offse
     return both_plain || leaf->encoding == part->encoding ? leaf : NULL;
 }
 
-static void split_message(struct readings *readings, size_t layer_index, size_t start, size_t end) {
+static void split_message(struct readings *readings, size_t layer_index,
+                          const struct mime_entity *top, size_t start, size_t end) {
     struct split_message *message = BUF_PUSH(&readings->messages, struct split_message);
     if (!message)
         return;
     const struct layer *layer = layer_of(readings, layer_index);
     message->layer = layer_index;
     message->offset = start;
-    chromium_split(&message->reading, span_between(layer->region->bytes, start, end),
+    chromium_split(&message->reading, span_between(layer->region->bytes, start, end), top,
                    readings->arena);
     const struct chromium_part *parts =
         BUF_ITEMS(&message->reading.parts, const struct chromium_part);
@@ -83,13 +84,13 @@ struct readings *readings_start(struct scan *scan, const struct mime_tree *tree,
         layer_indexes[entity->index] = index;
         buf_add(&layer_of(readings, index)->entities, span_of(&entity, sizeof entity));
     }
-    split_message(readings, 0, 0, file->bytes.len);
+    split_message(readings, 0, tree->top, 0, file->bytes.len);
     /* An attached message can be saved and opened by itself. */
     for (const struct mime_entity *entity = tree->top; entity && scan->facts;
          entity = entity->next) {
         const struct layer *layer = layer_of(readings, layer_indexes[entity->index]);
         if (entity->is_message && entity != tree->top)
-            split_message(readings, layer_indexes[entity->index],
+            split_message(readings, layer_indexes[entity->index], entity,
                           layer_offset(layer, entity, entity->header_offset),
                           layer_end(layer, entity));
     }

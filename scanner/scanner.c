@@ -34,7 +34,7 @@ struct scanner *scanner_new(const struct ruleset *rules) {
     scanner->arena = arena_on(&scanner->budget);
     xmlInitParser();
     scanner->utf8_locale = rules ? newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL) : NULL;
-    if (digester_start(&scanner->digester) && (!rules || (scanner->judge = judge_new(rules))))
+    if (!rules || (digester_start(&scanner->digester) && (scanner->judge = judge_new(rules))))
         return scanner;
     scanner_free(scanner);
     return NULL;

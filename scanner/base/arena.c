@@ -121,8 +121,7 @@ span arena_lower(struct arena *arena, span text) {
     unsigned char *copy = copy_terminated(arena, text);
     if (!copy)
         return NO_SPAN;
-    for (size_t i = 0; i < text.len; i++)
-        copy[i] = ascii_lower(copy[i]);
+    lower_in_place(copy, text.len);
     return span_of(copy, text.len);
 }
 

@@ -25,21 +25,32 @@ struct decoder {
 
 static void add_units(struct decoder *decoder, const UChar *units, const int32_t *offsets,
                       size_t count, size_t consumed) {
-    for (size_t i = 0; i < count;) {
-        size_t first = i, view = decoder->out->len;
+    struct buf *out = decoder->out;
+    unsigned char *room = buf_reserve(out, 3 * count);
+    struct stride last = {0};
+    size_t made = 0, last_end = NO_OFFSET;
+    for (size_t i = 0; room && i < count;) {
+        size_t first = i, before = made;
         // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): ICU has filled them
-        UChar32 code_point = units[i++];
-        if (U16_IS_LEAD(units[first]) && i < count && U16_IS_TRAIL(units[i]))
-            code_point = U16_GET_SUPPLEMENTARY(code_point, units[i++]);
-        buf_add_code_point(decoder->out, (uint32_t)code_point);
+        uint32_t code_point = units[i++];
+        if (U16_IS_LEAD(code_point) && i < count && U16_IS_TRAIL(units[i]))
+            code_point = (uint32_t)U16_GET_SUPPLEMENTARY(code_point, units[i++]);
+        else if (U16_IS_SURROGATE(code_point))
+            code_point = 0xfffd;
+        U8_APPEND_UNSAFE(room, made, code_point);
         /* ICU gives -1 for a character that began in the piece before. */
         size_t start = offsets[first] < 0 ? 0 : (size_t)offsets[first];
         size_t end = i < count && offsets[i] >= 0 ? (size_t)offsets[i] : consumed;
-        if (decoder->strides && decoder->out->len > view && end >= start)
-            view_note(decoder->strides, (struct stride){view, decoder->at + start,
-                                                        (uint32_t)(decoder->out->len - view),
-                                                        (uint32_t)(end - start)});
+        bool continues =
+            start == last_end && made - before == last.view_step && end - start == last.source_step;
+        if (!continues && decoder->strides && end >= start) {
+            last = (struct stride){out->len + before, decoder->at + start,
+                                   (uint32_t)(made - before), (uint32_t)(end - start)};
+            view_note(decoder->strides, last);
+        }
+        last_end = end >= start ? end : NO_OFFSET;
     }
+    out->len += made;
 }
 
 /* Converts up to `end`. False at an invalid sequence, if the converter is set to stop there. */

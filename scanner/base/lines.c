@@ -9,7 +9,8 @@
 enum { BLOCK = 64, PREFETCH_DISTANCE = 2048 };
 
 struct masks {
-    uint64_t lf, cr, wsp, dash, nul, high;
+    uint64_t lf, cr, wsp, nul, high;
+    uint64_t dashes, crlf; /* at the first of the pair, whose second may follow the block */
 };
 
 typedef struct masks classify_fn(const unsigned char *block);
@@ -32,10 +33,12 @@ static inline struct masks classify_portable(const unsigned char *block) {
         masks.lf |= bytes_equal(word, '\n') << i;
         masks.cr |= bytes_equal(word, '\r') << i;
         masks.wsp |= (bytes_equal(word, ' ') | bytes_equal(word, '\t')) << i;
-        masks.dash |= bytes_equal(word, '-') << i;
+        masks.dashes |= bytes_equal(word, '-') << i;
         masks.nul |= bytes_equal(word, 0) << i;
         masks.high |= top_bits(word) << i;
     }
+    masks.dashes &= masks.dashes >> 1 | (uint64_t)(block[BLOCK] == '-') << 63;
+    masks.crlf = masks.cr & (masks.lf >> 1 | (uint64_t)(block[BLOCK] == '\n') << 63);
     return masks;
 }
 
@@ -51,7 +54,8 @@ static size_t first_excess_character(span line) {
     return NO_OFFSET;
 }
 
-static void count_long_line(struct line_scan *scan, size_t start, size_t len) {
+__attribute__((noinline)) static void count_long_line(struct line_scan *scan, size_t start,
+                                                      size_t len) {
     span line = span_sub(scan->text, start, len);
     while (len > ENCODED_LINE_MAX && ascii_is_wsp(line.ptr[len - 1]))
         len--;
@@ -70,30 +74,42 @@ static void count_long_line(struct line_scan *scan, size_t start, size_t len) {
 struct carry {
     size_t line_start;
     uint64_t after_cr;
-    uint64_t blank_so_far; /* nothing but WSP since the last CR or LF */
+    uint64_t blank_so_far;                   /* nothing but WSP since the last CR or LF */
+    uint64_t only_count_lf, only_count_high; /* all ones once the tally has all its places */
 };
 
+static inline uint64_t has_its_places(const struct tally *tally) {
+    return -(uint64_t)(tally->count >= TALLY_PLACES);
+}
+
 /* Counts the block at `at` up to its first possible delimiter, whose bit it returns, if any. */
-static inline __attribute__((always_inline)) uint64_t count_block(struct line_scan *scan, size_t at,
-                                                                  struct masks m,
-                                                                  unsigned char next,
-                                                                  struct carry *carry) {
+static inline __attribute__((always_inline)) uint64_t
+count_block(struct line_scan *scan, size_t at, struct masks m, struct carry *carry) {
     uint64_t breaks = m.lf | m.cr, first_marks;
     /* The addition carries each line start over the WSP that follows it. */
     bool open = __builtin_add_overflow(breaks << 1 | carry->blank_so_far, m.wsp, &first_marks);
-    uint64_t dashes = first_marks & m.dash & (m.dash >> 1 | (uint64_t)(next == '-') << 63);
-    uint64_t stop = dashes & -dashes, before = stop - 1;
-    uint64_t lf = m.lf & before, crlf = lf & (m.cr << 1 | carry->after_cr);
-    uint64_t bare_cr = m.cr & ~(m.lf >> 1 | (uint64_t)(next == '\n') << 63);
+    uint64_t stop = first_marks & m.dashes, lf = m.lf, crlf = m.crlf << 1 | carry->after_cr;
+    uint64_t bare_lf = lf ^ crlf, bare_cr = m.cr ^ m.crlf;
 
     struct line_counts *counts = &scan->counts;
-    counts->crlf += (size_t)__builtin_popcountll(crlf);
-    tally_add_mask(&counts->bare_lf, at, lf ^ crlf);
-    tally_add_mask(&counts->high, at, m.high & before);
-    if (bare_cr | m.nul) {
+    if (__builtin_expect((stop | bare_cr | m.nul | (bare_lf & ~carry->only_count_lf) |
+                          (m.high & ~carry->only_count_high)) != 0,
+                         0)) {
+        stop &= -stop;
+        uint64_t before = stop - 1;
+        lf &= before;
+        crlf &= before;
+        tally_add_mask(&counts->bare_lf, at, bare_lf & before);
+        tally_add_mask(&counts->high, at, m.high & before);
         tally_add_mask(&counts->bare_cr, at, bare_cr & before);
         tally_add_mask(&counts->nul, at, m.nul & before);
+        carry->only_count_lf = has_its_places(&counts->bare_lf);
+        carry->only_count_high = has_its_places(&counts->high);
+    } else {
+        counts->bare_lf.count += (size_t)__builtin_popcountll(bare_lf);
+        counts->high.count += (size_t)__builtin_popcountll(m.high);
     }
+    counts->crlf += (size_t)__builtin_popcountll(crlf);
 
     /* Only the first line that ends in a block can be long. Whether one ends here is too hard to
      * predict for a branch. */
@@ -103,7 +119,7 @@ static inline __attribute__((always_inline)) uint64_t count_block(struct line_sc
         count_long_line(scan, carry->line_start, len);
     size_t last_start = at + BLOCK - (size_t)__builtin_clzll(lf | 1);
     carry->line_start = size_max(carry->line_start, last_start & any);
-    carry->after_cr = m.cr >> 63;
+    carry->after_cr = m.crlf >> 63;
     carry->blank_so_far = breaks >> 63 | open;
     return stop;
 }
@@ -111,7 +127,8 @@ static inline __attribute__((always_inline)) uint64_t count_block(struct line_sc
 static inline __attribute__((always_inline)) bool scan_blocks(struct line_scan *scan,
                                                               classify_fn *classify) {
     span text = scan->text;
-    struct carry carry = {scan->line_start, 0, scan->at == scan->line_start};
+    struct carry carry = {.line_start = scan->line_start,
+                          .blank_so_far = scan->at == scan->line_start};
     unsigned char padded[BLOCK + 1];
     for (size_t at = scan->at; at < text.len; at += BLOCK) {
         const unsigned char *block = text.ptr + at;
@@ -120,7 +137,7 @@ static inline __attribute__((always_inline)) bool scan_blocks(struct line_scan *
             memset(padded, 'x', sizeof padded);
             block = memcpy(padded, block, text.len - at);
         }
-        uint64_t stop = count_block(scan, at, classify(block), block[BLOCK], &carry);
+        uint64_t stop = count_block(scan, at, classify(block), &carry);
         if (stop) {
             scan->at = at + (size_t)__builtin_ctzll(stop);
             scan->line_start = carry.line_start;
@@ -134,13 +151,19 @@ static inline __attribute__((always_inline)) bool scan_blocks(struct line_scan *
 }
 
 #if HAVE_AVX2
+TARGET_AVX2 static inline __m256i is_pair(const unsigned char *bytes, char first, char second) {
+    return _mm256_and_si256(simd_is(simd_load(bytes), first),
+                            simd_is(simd_load(bytes + 1), second));
+}
+
 TARGET_AVX2 static inline struct masks classify_avx2(const unsigned char *block) {
     __m256i low = simd_load(block), high = simd_load(block + 32);
     return (struct masks){
         .lf = simd_bits(simd_is(low, '\n'), simd_is(high, '\n')),
         .cr = simd_bits(simd_is(low, '\r'), simd_is(high, '\r')),
         .wsp = simd_bits(simd_is_wsp(low), simd_is_wsp(high)),
-        .dash = simd_bits(simd_is(low, '-'), simd_is(high, '-')),
+        .dashes = simd_bits(is_pair(block, '-', '-'), is_pair(block + 32, '-', '-')),
+        .crlf = simd_bits(is_pair(block, '\r', '\n'), is_pair(block + 32, '\r', '\n')),
         .nul = simd_bits(simd_is(low, 0), simd_is(high, 0)),
         .high = simd_bits(low, high),
     };
@@ -151,13 +174,15 @@ TARGET_AVX2 static bool scan_avx2(struct line_scan *scan) {
 }
 
 TARGET_AVX512 static inline struct masks classify_avx512(const unsigned char *block) {
-    __m512i bytes = _mm512_loadu_si512(block);
-    return (struct masks){.lf = wide_is(bytes, '\n'),
-                          .cr = wide_is(bytes, '\r'),
-                          .wsp = wide_is_wsp(bytes),
-                          .dash = wide_is(bytes, '-'),
-                          .nul = wide_is(bytes, 0),
-                          .high = _mm512_movepi8_mask(bytes)};
+    __m512i bytes = _mm512_loadu_si512(block), next = _mm512_loadu_si512(block + 1);
+    return (struct masks){
+        .lf = wide_is(bytes, '\n'),
+        .cr = wide_is(bytes, '\r'),
+        .wsp = wide_is_wsp(bytes),
+        .dashes = _mm512_mask_cmpeq_epi8_mask(wide_is(bytes, '-'), bytes, next),
+        .crlf = _mm512_mask_cmpeq_epi8_mask(wide_is(bytes, '\r'), next, _mm512_set1_epi8('\n')),
+        .nul = wide_is(bytes, 0),
+        .high = _mm512_movepi8_mask(bytes)};
 }
 
 TARGET_AVX512 static bool scan_avx512(struct line_scan *scan) {

@@ -1,12 +1,11 @@
-/* Searches over long runs. Each vector loop does whole blocks and leaves the rest to the portable
- * loop after it. */
+/* Searches over long runs. What a vector loop leaves is done by the portable loop after it. */
 #include "scanner/base/simd.h"
 
-#if HAVE_AVX2
-#include <immintrin.h>
+#include "scanner/base/avx2.h"
 
+#if HAVE_AVX2
 TARGET_AVX2 static inline __m256i load(span s, size_t at) {
-    return _mm256_loadu_si256((const __m256i *)(const void *)(s.ptr + at));
+    return simd_load(s.ptr + at);
 }
 
 TARGET_AVX2 static size_t skip_ascii_blocks(span s, size_t at) {
@@ -16,26 +15,41 @@ TARGET_AVX2 static size_t skip_ascii_blocks(span s, size_t at) {
     return at;
 }
 
-TARGET_AVX2 static size_t skip_pair_blocks(span s, size_t at, unsigned char first, size_t distance,
-                                           unsigned char last) {
+TARGET_AVX2 static inline __m256i holds_pair(span s, size_t at, unsigned char first,
+                                             size_t distance, unsigned char last) {
     const __m256i fold = _mm256_set1_epi8(0x20);
-    const __m256i firsts = _mm256_set1_epi8((char)first), lasts = _mm256_set1_epi8((char)last);
-    for (; s.len - at - distance >= 32; at += 32) {
-        __m256i a = _mm256_cmpeq_epi8(_mm256_or_si256(load(s, at), fold), firsts);
-        __m256i b = _mm256_cmpeq_epi8(_mm256_or_si256(load(s, at + distance), fold), lasts);
-        unsigned hits = (unsigned)_mm256_movemask_epi8(_mm256_and_si256(a, b));
+    return _mm256_and_si256(simd_is(_mm256_or_si256(load(s, at), fold), (char)first),
+                            simd_is(_mm256_or_si256(load(s, at + distance), fold), (char)last));
+}
+
+/* `s` has room for a block of pairs. The last block may overlap what has been searched. */
+TARGET_AVX2 static size_t skip_to_pair_avx2(span s, size_t at, unsigned char first, size_t distance,
+                                            unsigned char last) {
+    size_t end = s.len - distance;
+    for (; end - at >= 64; at += 64) {
+        __m256i low = holds_pair(s, at, first, distance, last),
+                high = holds_pair(s, at + 32, first, distance, last);
+        if (simd_mask(_mm256_or_si256(low, high)))
+            return at + (size_t)__builtin_ctzll(simd_bits(low, high));
+    }
+    for (; at < end; at += 32) {
+        size_t block = size_min(at, end - 32);
+        uint32_t hits = simd_mask(holds_pair(s, block, first, distance, last)) >> (at - block);
         if (hits)
             return at + (size_t)__builtin_ctz(hits);
     }
-    return at;
+    return s.len;
 }
 
 TARGET_AVX2 static size_t count_blocks(span s, size_t *at, unsigned char byte) {
     const __m256i wanted = _mm256_set1_epi8((char)byte);
     size_t count = 0, i = 0;
-    for (; s.len - i >= 32; i += 32)
-        count += (size_t)__builtin_popcount(
-            (unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(s, i), wanted)));
+    for (; s.len - i >= 64; i += 64)
+        count += (size_t)__builtin_popcountll(simd_bits(
+            _mm256_cmpeq_epi8(load(s, i), wanted), _mm256_cmpeq_epi8(load(s, i + 32), wanted)));
+    for (; s.len - i >= 16; i += 16)
+        count += (size_t)__builtin_popcount((unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(
+            _mm_loadu_si128((const void *)(s.ptr + i)), _mm256_castsi256_si128(wanted))));
     *at = i;
     return count;
 }
@@ -63,12 +77,11 @@ size_t span_skip_to_pair(span s, size_t from, unsigned char first, size_t distan
         return s.len;
     first |= 0x20;
     last |= 0x20;
-    size_t at = from;
 #if HAVE_AVX2
-    if (cpu_has_avx2())
-        at = skip_pair_blocks(s, at, first, distance, last);
+    if (s.len - distance >= 32 && cpu_has_avx2())
+        return skip_to_pair_avx2(s, from, first, distance, last);
 #endif
-    for (; at < s.len - distance; at++)
+    for (size_t at = from; at < s.len - distance; at++)
         if ((s.ptr[at] | 0x20) == first && (s.ptr[at + distance] | 0x20) == last)
             return at;
     return s.len;

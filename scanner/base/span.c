@@ -2,32 +2,52 @@
 
 #include "scanner/base/simd.h"
 
-size_t span_find(span s, size_t from, span needle) {
-    if (from > s.len || needle.len > s.len - from)
-        return NO_OFFSET;
-    if (needle.len == 0)
-        return from;
-    const unsigned char *hit = memmem(s.ptr + from, s.len - from, needle.ptr, needle.len);
-    return hit ? (size_t)(hit - s.ptr) : NO_OFFSET;
-}
+enum { SHORT_NEEDLE = 16 };
 
-size_t span_ifind(span s, size_t from, span needle) {
-    if (from > s.len || needle.len > s.len - from)
-        return NO_OFFSET;
+static inline __attribute__((always_inline)) size_t find_by_ends(span s, size_t from, span needle,
+                                                                 bool (*starts)(span, span)) {
     if (needle.len == 0)
         return from;
     for (size_t at = from;; at++) {
         at = span_skip_to_pair(s, at, needle.ptr[0], needle.len - 1, needle.ptr[needle.len - 1]);
         if (at == s.len)
             return NO_OFFSET;
-        if (span_istarts(span_from(s, at), needle))
+        if (starts(span_from(s, at), needle))
             return at;
     }
+}
+
+size_t span_find(span s, size_t from, span needle) {
+    if (from > s.len || needle.len > s.len - from)
+        return NO_OFFSET;
+    if (needle.len == 1)
+        return span_find_byte(s, from, needle.ptr[0]);
+    /* memmem takes long to start, but is linear for any needle. */
+    if (needle.len <= SHORT_NEEDLE)
+        return find_by_ends(s, from, needle, span_starts);
+    const unsigned char *hit = memmem(s.ptr + from, s.len - from, needle.ptr, needle.len);
+    return hit ? (size_t)(hit - s.ptr) : NO_OFFSET;
+}
+
+size_t span_ifind(span s, size_t from, span needle) {
+    return from > s.len ? NO_OFFSET : find_by_ends(s, from, needle, span_istarts);
 }
 
 size_t span_rfind_byte(span s, unsigned char byte) {
     const unsigned char *hit = s.len ? memrchr(s.ptr, byte, s.len) : NULL;
     return hit ? (size_t)(hit - s.ptr) : NO_OFFSET;
+}
+
+void lower_in_place(unsigned char *text, size_t len) {
+    enum { GROUP = 16 }; /* of a fixed size, so that the compiler makes one vector of it */
+    size_t at = 0;
+    for (; len - at >= GROUP; at += GROUP) {
+        unsigned char *group = text + at;
+        for (size_t i = 0; i < GROUP; i++)
+            group[i] |= (unsigned char)(group[i] - 'A') < 26 ? 0x20 : 0;
+    }
+    for (; at < len; at++)
+        text[at] = ascii_lower(text[at]);
 }
 
 int span_compare(span a, span b) {

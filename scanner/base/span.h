@@ -135,6 +135,7 @@ size_t span_find(span s, size_t from, span needle);
 size_t span_ifind(span s, size_t from, span needle);
 size_t span_rfind_byte(span s, unsigned char byte);
 
+void lower_in_place(unsigned char *text, size_t len);
 /* Orders like memcmp, the shorter first. */
 int span_compare(span a, span b);
 /* Whether `s` equals, ignoring case, one of `count` spans. */

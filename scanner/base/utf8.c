@@ -19,9 +19,12 @@ int32_t utf8_next(span text, size_t *at) {
 
 size_t utf8_find_invalid(span text) {
     for (size_t at = 0; (at = span_skip_ascii(text, at)) < text.len;) {
-        while (at < text.len && text.ptr[at] >= 0x80) {
+        /* Such text is rarely ASCII for long, so a stretch is read without a call. */
+        for (size_t end = size_min(at + 64, text.len); at < end;) {
             size_t start = at;
-            if (utf8_next(text, &at) < 0)
+            UChar32 code_point;
+            U8_NEXT(text.ptr, at, text.len, code_point);
+            if (code_point < 0)
                 return start;
         }
     }
@@ -86,6 +89,10 @@ const char *utf8_quote(char *storage, span text) {
     size_t len = 0;
     storage[len++] = '"';
     for (size_t at = 0; at < text.len;) {
+        if (text.ptr[at] >= ' ' && text.ptr[at] <= '~' && len + sizeof cut < QUOTE_SIZE) {
+            storage[len++] = (char)text.ptr[at++];
+            continue;
+        }
         span shown = next_visible(text, &at, escape);
         if (len + shown.len + sizeof cut > QUOTE_SIZE) {
             memcpy(storage + len, cut, sizeof cut);

@@ -82,10 +82,14 @@ static void note_shadow(struct node *node, struct node *earlier, enum label_kind
 
 static void report_duplicate(struct conformance *conformance, enum check check,
                              enum label_kind kind, struct node *node, struct node *earlier) {
+    /* Most are copies byte for byte, which need no decoding. */
+    bool is_copy = earlier->entity->encoding == node->entity->encoding &&
+                   span_eq(earlier->entity->body, node->entity->body);
     DEVIATE_CLASH(conformance->report, check, label_site(node, kind), label_site(earlier, kind),
                   "Part %s has the same %s %s, and %s body.", node_path(earlier),
                   kind == LABEL_ID ? "Content-ID" : "location", QUOTE(node->keys[kind]),
-                  node_bodies_differ(conformance, earlier, node) ? "a different" : "the same");
+                  !is_copy && node_bodies_differ(conformance, earlier, node) ? "a different"
+                                                                             : "the same");
 }
 
 static void add_member(struct conformance *conformance, struct node *node) {

@@ -84,11 +84,13 @@ static void add_edge(struct conformance *conformance, const struct match *match,
         entry->value = edge;
 }
 
-/* Matches each distinct URI of a part once. */
-static struct match find_and_count(struct conformance *conformance, span uri, unsigned uses) {
+/* Matches each distinct URI of a part once. `repeated` says that it has been embedded before. */
+static struct match find_and_count(struct conformance *conformance, span uri, unsigned uses,
+                                   bool *repeated) {
     struct waiting *waiting = &conformance->waiting;
     bool embedding = uses & USE_EMBEDDED;
     const struct edge *edge = table_get(&waiting->edges[embedding], uri);
+    *repeated = edge && embedding;
     if (edge) {
         if (!(uses & USE_LISTED))
             BUF_ITEMS(&conformance->report->references, struct reference)[edge->index].count++;
@@ -135,7 +137,8 @@ static void settle(struct conformance *conformance, const struct waiting_referen
     span uri = match_absolute(conformance, source, BASIS_RFC, source->base_element, reference);
     if (!uri.ptr)
         return;
-    struct match match = find_and_count(conformance, uri, item->uses);
+    bool repeated;
+    struct match match = find_and_count(conformance, uri, item->uses, &repeated);
     if (!(item->uses & USE_LISTED))
         match_report(conformance, &match, item->site, uri);
     reach_add(conformance, source, match.target, item->uses, REACH_SURE);
@@ -143,7 +146,7 @@ static void settle(struct conformance *conformance, const struct waiting_referen
     reach_add(conformance, source, match.other, item->uses, sure ? REACH_SURE : REACH_LENIENT);
     if (!source->scope || match_is_by_id(reference))
         return;
-    if (!match.target && !match.other && item->uses != USE_LINKED)
+    if (!match.target && !match.other && item->uses != USE_LINKED && !repeated)
         reach_by_file_name(conformance, source, uri);
     for (enum basis basis = BASIS_RFC + 1; basis < BASES; basis++)
         if (conformance->uses_basis[basis])

@@ -7,6 +7,8 @@
 
 span uri_scheme(span text) {
     size_t end = 0;
+    if (span_starts(text, SPAN("https:")) || span_starts(text, SPAN("http:")))
+        return span_of(text.ptr, text.ptr[4] == ':' ? 4 : 5);
     if (!ascii_is_alpha(span_at(text, 0)))
         return NO_SPAN;
     for (unsigned c; c = span_at(text, end), ascii_is_alnum(c) || c == '+' || c == '-' || c == '.';)
@@ -212,20 +214,21 @@ struct fault uri_check(span text, bool any_octet) {
     return check_structure(text, &uri, host);
 }
 
-LANES_INLINE lane_mask needs_folding(lanes bytes, lanes next) {
+LANES_INLINE lane_mask is_dropped_or_changed(lanes bytes, lanes next) {
     (void)next;
-    return lanes_between(bytes, 'A', 'Z') | lanes_between(bytes, 0, ' ') | (bytes == '\\') |
-           ((bytes | 2) == '>');
+    return lanes_between(bytes, 0, ' ') | (bytes == '\\') | ((bytes | 2) == '>');
 }
 
 static void add_folded(struct buf *out, span text, bool is_id) {
     size_t start = out->len;
     percent_decode(out, text);
-    size_t len = lanes_find(buf_span(out), start, needs_folding);
+    if (out->len > start)
+        lower_in_place(out->ptr + start, out->len - start);
+    size_t len = lanes_find(buf_span(out), start, is_dropped_or_changed);
     for (size_t at = len; at < out->len; at++) {
         unsigned char c = out->ptr[at];
         if (is_id ? c != '<' && c != '>' : !ascii_is_wsp(c))
-            out->ptr[len++] = c == '\\' && !is_id ? '/' : ascii_lower(c);
+            out->ptr[len++] = c == '\\' && !is_id ? '/' : c;
     }
     out->len = len;
 }

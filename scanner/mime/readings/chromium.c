@@ -7,6 +7,7 @@ struct splitter {
     struct chromium_reading *reading;
     span text;
     size_t at;
+    const struct mime_entity *entity; /* none before it lies ahead */
     struct arena *arena;
 };
 
@@ -18,6 +19,19 @@ static bool refuse(struct chromium_reading *reading, size_t offset, const char *
 
 static bool line_is_over(span text, size_t at) {
     return at == text.len || span_starts(span_from(text, at), SPAN("\r\n"));
+}
+
+/* The last byte of a body that starts at `at` and is known to hold no delimiter; or else `at`. */
+static size_t skip_known_body(struct splitter *splitter, size_t at) {
+    for (; splitter->entity; splitter->entity = splitter->entity->next) {
+        const struct mime_entity *entity = splitter->entity;
+        size_t start = span_offset(splitter->text, entity->body);
+        if (start == at && entity->is_leaf && entity->traits & TRAIT_NO_DASHES && entity->body.len)
+            return at + entity->body.len - 1;
+        if (start >= at)
+            break;
+    }
+    return at;
 }
 
 /* The start of the next line that is exactly the delimiter or, where `closed` is given, the close
@@ -39,7 +53,9 @@ static size_t find_delimiter_line(struct splitter *splitter, span boundary, bool
                 return at;
             }
         }
-        at = span_skip_to_pair(text, at, '\n', 2, '-') + 1;
+        at =
+            span_skip_to_pair(text, at == from ? skip_known_body(splitter, at) : at, '\n', 2, '-') +
+            1;
     }
     splitter->at = text.len;
     return NO_OFFSET;
@@ -120,9 +136,10 @@ static bool read_multipart(struct splitter *splitter, span boundary, size_t dept
     return true;
 }
 
-void chromium_split(struct chromium_reading *reading, span text, struct arena *arena) {
+void chromium_split(struct chromium_reading *reading, span text, const struct mime_entity *entities,
+                    struct arena *arena) {
     *reading = (struct chromium_reading){.parts = buf_on(arena)};
-    struct splitter splitter = {reading, text, 0, arena};
+    struct splitter splitter = {reading, text, 0, entities, arena};
     struct chromium_header header;
     if (read_header(&splitter, &header)) {
         header.part.body = span_from(text, splitter.at);

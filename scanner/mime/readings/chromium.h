@@ -19,8 +19,10 @@ struct chromium_reading {
     bool past_limit; /* of ours, so the rest is not known */
 };
 
-/* Finds the parts. It leaves base64 unchecked, since the caller often knows that it is sound. */
-void chromium_split(struct chromium_reading *reading, span text, struct arena *arena);
+/* Finds the parts. It leaves base64 unchecked, since the caller often knows that it is sound.
+ * `entities` are those of the RFC reading from the text's own on, which spare it most searching. */
+void chromium_split(struct chromium_reading *reading, span text, const struct mime_entity *entities,
+                    struct arena *arena);
 /* Checks the base64 of one of the reading's parts. At a fault it drops the parts from there on. */
 void chromium_check_base64(struct chromium_reading *reading, size_t index);
 /* The part that it shows. Without one, the reading gets a fault and this gives NULL. */
