@@ -10,6 +10,7 @@ import shutil
 import struct
 import subprocess
 import zipfile
+import zlib
 from types import SimpleNamespace
 
 import pytest
@@ -76,6 +77,42 @@ def test_a_file_cut_short_is_never_clean(kind):
     end = 550 if kind == "tar" else len(whole) * 2 // 3
     assert scan(whole)["verdict"] == "clean"
     assert scan(whole[:end])["incomplete"] == ["damaged"]
+
+
+def with_bytes(data, offset, replacement):
+    return data[:offset] + replacement + data[offset + len(replacement):]
+
+
+def without_7z_index(data):
+    start = bytes(20)
+    return with_bytes(data, 8, zlib.crc32(start).to_bytes(4, "little") + start)
+
+
+@pytest.mark.parametrize("command, damage", [
+    ("bsdtar --format ustar -cf out.x", lambda data: with_bytes(data, 100, b"1")),
+    ("bsdtar --format newc -cf out.x", lambda data: with_bytes(data, 100, b"x")),
+    ("bsdtar --format ar -cf out.x", lambda data: data[:data.index(b"b.txt") + 20]),
+    ("7z a -t7z out.x", without_7z_index),
+], ids=["tar", "cpio", "ar", "7z"])
+def test_damage_that_libarchive_passes_over_is_a_gap(tmp_path, command, damage):
+    whole = packed_by(tmp_path, *command.split(), members={"a.txt": b"One.", "b.txt": b"Two."})
+    assert scan(whole)["verdict"] == "clean"
+    assert scan(damage(whole))["incomplete"] == ["damaged"]
+
+
+def test_a_cab_block_with_two_sizes_crashes_no_worker():
+    whole = cab_of({"a.txt": b"One.", "b.txt": b"Two."})
+    block = whole.index(b"One.") - 8
+    assert scan(with_bytes(whole, block, b"\1\2\3\4\x08\0\x09\0"))["incomplete"] == ["damaged"]
+
+
+@pytest.mark.parametrize("data", [
+    zip_of({"__MACOSX/._a.docx": b"\0\5\x16\7\0\2\0\0Mac OS X" + bytes(90)}),
+    zip_of({"letters/~$a.docx": b"\3Ann" + bytes(158)}),
+    mail(b"-----BEGIN PGP MESSAGE-----\n\niQA/\n", media_type="application/pgp-signature"),
+], ids=["macOS attributes", "Office owner file", "old PGP signature"])
+def test_what_only_looks_like_a_closed_container_is_clean(data):
+    assert scan(data)["verdict"] == "clean"
 
 
 @pytest.mark.parametrize("command", [

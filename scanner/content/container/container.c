@@ -112,6 +112,14 @@ static bool is_pgp(const struct part *part, span bytes) {
     return claimed && first & 0x80 && (tag == 1 || tag == 3);
 }
 
+/* macOS keeps a file's attributes, and Office the name of whoever has it open, under its name. */
+static bool is_companion_file(const struct part *part, span bytes) {
+    enum { LONGEST_OWNER_FILE = 165 };
+    span name = span_from(part->filename, span_rfind_byte(part->filename, '/') + 1);
+    return span_starts(bytes, SPAN("\0\5\x16\7")) ||
+           (span_starts(name, SPAN("~$")) && bytes.len <= LONGEST_OWNER_FILE);
+}
+
 /* The container that the part's name or type promises, or FILE_UNKNOWN. */
 static enum file_format claimed_format(const struct part *part) {
     enum file_format claims[] = {format_of_extension(name_extension(part->filename)),
@@ -149,7 +157,8 @@ static void search_for_container(const struct analysis *analysis, struct content
         open_format(analysis, FILE_ZIP);
     else if (claimed == FILE_PKCS7 && detected.class == CLASS_TEXT)
         open_format(analysis, FILE_PKCS7);
-    else if (suspect && !open_embedded(analysis) && unknown && claimed != FILE_UNKNOWN)
+    else if (suspect && !open_embedded(analysis) && unknown && claimed != FILE_UNKNOWN &&
+             !is_companion_file(part, analysis_bytes(analysis)))
         report_gap(analysis->report, GAP_DAMAGED, readers[claimed].format,
                    analysis_site(analysis, 0),
                    "This part claims to be %s data, and is in no format that can be opened.",

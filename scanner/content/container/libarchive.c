@@ -12,6 +12,8 @@ struct reader {
     size_t consumed_before; /* by the readers of earlier members */
     locale_t outer_locale;
     bool opened;
+    bool broken; /* the library may not be asked for more: its CAB reader would crash */
+    size_t entries;
 };
 
 static int support_rar(struct archive *archive) {
@@ -158,15 +160,37 @@ static void reader_close(const struct reader *reader) {
     uselocale(reader->outer_locale);
 }
 
+static size_t bytes_used(const struct reader *reader) {
+    return (size_t)archive_filter_bytes(reader->archive, -1);
+}
+
+/* Whether the library passed over damage in search of a header, or took it for the end. */
+static bool skipped_damage(const struct reader *reader, int status) {
+    enum { EMPTY_SEVEN_ZIP = 32 };
+    size_t size = analysis_bytes(reader->unpacker->analysis).len;
+    switch (archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) {
+    case ARCHIVE_FORMAT_CPIO:
+        return status == ARCHIVE_WARN && archive_errno(reader->archive) == 0;
+    case ARCHIVE_FORMAT_AR:
+        return status == ARCHIVE_EOF && bytes_used(reader) < size;
+    case ARCHIVE_FORMAT_7ZIP:
+        return status == ARCHIVE_EOF && !reader->entries && size > EMPTY_SEVEN_ZIP;
+    default:
+        return false;
+    }
+}
+
 /* NULL at the end, or at a fault. */
-static struct archive_entry *next_entry(const struct reader *reader) {
+static struct archive_entry *next_entry(struct reader *reader) {
     struct archive_entry *entry = NULL;
+    if (reader->broken)
+        return NULL;
     int status = archive_read_next_header(reader->archive, &entry);
-    if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
-        return entry;
-    if (status != ARCHIVE_EOF)
+    bool found = status == ARCHIVE_OK || status == ARCHIVE_WARN;
+    if ((!found && status != ARCHIVE_EOF) || skipped_damage(reader, status))
         report_failure_of(reader, NULL, NO_SPAN);
-    return NULL;
+    reader->entries += found;
+    return found ? entry : NULL;
 }
 
 static span entry_name(struct arena *arena, struct archive_entry *entry) {
@@ -174,12 +198,8 @@ static span entry_name(struct arena *arena, struct archive_entry *entry) {
     return member_name(arena, name ? span_cstr(name) : SPAN(""));
 }
 
-static size_t bytes_used(const struct reader *reader) {
-    return (size_t)archive_filter_bytes(reader->archive, -1);
-}
-
 /* Leaves out the holes of a sparse file. False if the content is not whole. */
-static bool read_content(const struct reader *reader, struct archive_entry *entry, span name,
+static bool read_content(struct reader *reader, struct archive_entry *entry, span name,
                          struct buf *out) {
     for (;;) {
         const void *block = NULL;
@@ -195,6 +215,7 @@ static bool read_content(const struct reader *reader, struct archive_entry *entr
         if (status == ARCHIVE_EOF)
             return true;
         if (status != ARCHIVE_OK) {
+            reader->broken = status == ARCHIVE_FATAL;
             report_failure_of(reader, entry, name);
             return false;
         }
@@ -220,7 +241,7 @@ struct zip_member libarchive_zip_member(struct unpacker *unpacker, size_t offset
     return member;
 }
 
-static void pass_entry(const struct reader *reader, struct archive_entry *entry, bool stream) {
+static void pass_entry(struct reader *reader, struct archive_entry *entry, bool stream) {
     struct unpacker *unpacker = reader->unpacker;
     const struct analysis *analysis = unpacker->analysis;
     span name = stream ? unpacked_name(analysis) : entry_name(analysis->arena, entry);

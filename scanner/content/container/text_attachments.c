@@ -147,7 +147,9 @@ void text_attachments_open(const struct analysis *analysis) {
         decode_all(analysis, &encodings[i]);
     span text = analysis_bytes(analysis);
     size_t at = find_line(text, 0, SPAN("-----BEGIN PGP MESSAGE"));
-    if (at != NO_OFFSET)
+    /* Early programs gave a detached signature this armour too. */
+    if (at != NO_OFFSET &&
+        !span_eq(analysis->document.part->declared_type, SPAN("application/pgp-signature")))
         report_gap(analysis->report, GAP_ENCRYPTED, "pgp", analysis_site(analysis, at),
                    "This text holds an encrypted PGP message.");
 }

@@ -209,6 +209,12 @@ static const struct signature {
     AT(0, "ZWS", FLASH, is_flash),
     AT(0, "\0asm", WASM, NULL),
     AT(510, "\x55\xAA", DISK, is_boot_sector),
+    /* With a wrong checksum, after which GNU tar goes on to the next member. */
+    AT(257,
+       "ustar\0"
+       "00",
+       TAR, NULL),
+    AT(257, "ustar  \0", TAR, NULL),
 };
 
 /* By the class of the root entry, which lies first in the directory. */
