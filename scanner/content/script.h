@@ -16,6 +16,10 @@ struct script {
     bool in_svg;
 };
 
-void script_analyse(const struct analysis *analysis, const struct script *script);
+/* Gives whether the script names `atob`, with which it can decode data from around it. */
+bool script_analyse(const struct analysis *analysis, const struct script *script);
+/* Passes on the files and pages that a document holds in base64, as the whole of an attribute's
+ * value or an element's text. `code` lists its scripts, in order, which are left out. */
+void script_find_stored(const struct analysis *analysis, const span *code, size_t count);
 
 #endif

@@ -8,6 +8,7 @@ import random
 import pytest
 
 from support import program
+from support.archives import zip_of
 
 CODE = 'var inert = new ActiveXObject("WScript.Shell");'
 # Only the two signatures of a program.
@@ -109,6 +110,26 @@ def test_binary_content_comes_out_whole(tmp_path):
     for script, report in zip(scripts, program.batch(tmp_path, pages(scripts), "scan")):
         assert len(steps_to(report, PROGRAM)) == 1, script
         assert "smuggle.embedded-payload" in program.ids(report["findings"]), script
+
+
+@pytest.mark.parametrize("holder", [
+    "<p hidden>\n  {}\n</p>", "<input value='{}'>", '<script type="text/plain">{}</script>',
+    "<textarea>{}</textarea>"])
+def test_a_file_in_the_markup_comes_out_if_a_script_can_decode_it(holder):
+    stored = holder.format(base64.encodebytes(PROGRAM).decode()).encode()
+    assert steps_to(program.scan(page("save(atob(held()))") + stored), PROGRAM) == ["base64"]
+    assert not steps_to(program.scan(page("show(held())") + stored), PROGRAM)
+
+
+def test_the_state_of_a_form_is_no_smuggled_file():
+    state = f'<input type=hidden value="{b64(random.Random(1).randbytes(4000))}">'
+    report = program.scan(page('saveAs(new Blob([atob(rows)]), "a.csv")') + state.encode())
+    assert report["verdict"] == "clean" and len(report["parts"]) == 1
+
+
+def test_a_drawing_that_was_pasted_from_word_is_no_smuggled_file():
+    shape = f'<v:shape o:gfxdata="{b64(zip_of({"drs/shapexml.xml": b"<a/>"}))}">'
+    assert program.scan(page("show(atob(text))") + shape.encode())["verdict"] == "clean"
 
 
 def test_a_disk_image_is_known_behind_its_empty_first_sectors(tmp_path):

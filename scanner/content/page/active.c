@@ -94,7 +94,7 @@ void active_handlers(struct page *page, const struct token *tag) {
         bool labelled = span_istarts(span_trim(code), SPAN("vbscript:"));
         if (labelled || (vbscript && !span_istarts(span_trim(code), SPAN("javascript:"))))
             script.language = SCRIPT_VBSCRIPT;
-        script_analyse(page->analysis, &script);
+        page->decodes_base64 |= script_analyse(page->analysis, &script);
     }
 }
 
@@ -139,8 +139,10 @@ void page_script(struct page *page, const struct token *tag, span text, size_t o
                             .carrier = SPAN("element"),
                             .automatic = true,
                             .in_svg = page->svg_depth};
-    if (fact.text.len)
-        script_analyse(page->analysis, &script);
+    if (!fact.text.len)
+        return;
+    buf_add(&page->code, span_of(&text, sizeof text));
+    page->decodes_base64 |= script_analyse(page->analysis, &script);
 }
 
 void active_srcdoc(struct page *page, span raw) {

@@ -29,6 +29,7 @@ void page_start(struct page *page, const struct analysis *analysis, bool xml) {
         .xml = xml,
         .bodies = empty,
         .body_text = empty,
+        .code = empty,
         .link.text = empty,
         .forms = {.targets = empty, .fields = empty, .styles = empty},
         .office = {.field_text = empty, .fields = empty},
@@ -44,7 +45,8 @@ void page_start(struct page *page, const struct analysis *analysis, bool xml) {
 void page_free(struct page *page) {
     struct buf *buffers[] = {&page->bodies,        &page->body_text,         &page->link.text,
                              &page->forms.targets, &page->forms.fields,      &page->forms.styles,
-                             &page->decoded,       &page->office.field_text, &page->office.fields};
+                             &page->decoded,       &page->office.field_text, &page->office.fields,
+                             &page->code};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buf_free(buffers[i]);
     arena_free(&page->target_arena);
@@ -367,6 +369,9 @@ void page_finish(struct page *page) {
     office_finish(page);
     fields_finish(page);
     forms_finish(page);
+    if (page->decodes_base64)
+        script_find_stored(page->analysis, BUF_ITEMS(&page->code, span),
+                           BUF_COUNT(&page->code, span));
     bool attached = page_is_attached(page);
     if (attached && (page->forms.password_fields || page->has_refresh || page->scripts))
         recipients_find(page);

@@ -54,6 +54,8 @@ struct page {
     span base, title;
     size_t text_length, elements, scripts;
     struct buf bodies, body_text;
+    struct buf code; /* span: the text of each script element */
+    bool decodes_base64;
     struct open_link link;
     struct forms forms;
     struct office office;

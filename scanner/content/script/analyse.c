@@ -7,6 +7,7 @@
 #include "scanner/content/script/outline.h"
 #include "scanner/content/script/peel.h"
 #include "scanner/content/script/reveal.h"
+#include "scanner/content/script/stored.h"
 
 enum { FUEL_PER_BYTE = 48, LEAST_FUEL = 1 << 16, SHORTEST_DATA = 64, SHORTEST_CHUNK = 16 };
 /* Values are kept to the end of the script: enough to join, reverse and decode all of it. */
@@ -64,6 +65,7 @@ static void visit_name(struct inspection *inspection, size_t at) {
         value_unescape(inspection->arena, &name, true);
     const struct term *term = vocabulary_find(inspection->vocabulary, name.text);
     reveal_keywords(inspection, &name, at);
+    inspection->names_atob |= span_eq(name.text, SPAN("atob"));
     if (term && term->effect == EFFECT_DECODE && is_seen(inspection, at))
         visit_used_decoder(inspection, term, &lexeme);
     else if (term)
@@ -290,25 +292,49 @@ void inspect_nested(struct inspection *outer, const struct value *code, size_t a
     outer->effects += inspection.effects;
 }
 
-void script_analyse(const struct analysis *analysis, const struct script *script) {
-    if (!analysis->facts || !span_trim(script->text).len)
-        return;
+/* Runs `work` on a script of its own, within the bounds that its size earns. */
+static bool inspect_bounded(const struct analysis *analysis, const struct script *script,
+                            void (*work)(struct inspection *inspection)) {
     struct arena scratch = arena_on(analysis->arena->budget);
     size_t fuel = size_add(size_mul(script->text.len, FUEL_PER_BYTE), LEAST_FUEL);
     size_t memory = size_add(size_mul(script->text.len, MEMORY_PER_BYTE), LEAST_MEMORY);
     size_t left = scratch.budget->memory_left;
     struct inspection inspection = {.analysis = analysis,
                                     .script = script,
+                                    .text = script->text,
                                     .vocabulary = vocabulary_of(analysis),
                                     .arena = &scratch,
                                     .fuel = &fuel,
                                     .memory_floor = left - size_min(left, memory)};
-    if (inspection.vocabulary && inspect(&inspection))
-        script_outline(&inspection);
+    if (inspection.vocabulary)
+        work(&inspection);
     if (!fuel && !budget_spent(scratch.budget))
         report_gap(analysis->report, GAP_LIMIT, "unwrapping",
                    analysis_site(analysis, script->offset),
                    "A script's literals take too much work to unwrap; the rest of them were not "
                    "read.");
     arena_free(&scratch);
+    return inspection.names_atob;
+}
+
+static void inspect_whole(struct inspection *inspection) {
+    if (inspect(inspection))
+        script_outline(inspection);
+}
+
+bool script_analyse(const struct analysis *analysis, const struct script *script) {
+    return analysis->facts && span_trim(script->text).len &&
+           inspect_bounded(analysis, script, inspect_whole);
+}
+
+void script_find_stored(const struct analysis *analysis, const span *code, size_t count) {
+    span document = analysis_bytes(analysis);
+    for (size_t i = 0, start = 0; i <= count && !budget_spent(analysis->arena->budget); i++) {
+        size_t end = i < count ? span_offset(document, code[i]) : document.len;
+        if (end == NO_OFFSET || end < start)
+            continue;
+        struct script markup = {.text = span_between(document, start, end), .offset = start};
+        inspect_bounded(analysis, &markup, stored_reveal);
+        start = i < count ? end + code[i].len : end;
+    }
 }

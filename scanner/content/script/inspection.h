@@ -16,6 +16,7 @@ struct inspection {
     size_t *fuel;        /* bytes that may still be read or made, which keeps the work linear */
     size_t memory_floor; /* the fuel is gone once the budget has less than this left */
     size_t effects;
+    bool names_atob;
 
     struct table definitions; /* name -> where a marked expression is assigned to it */
     struct table variables;   /* offset of an assignment -> struct value */

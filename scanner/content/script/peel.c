@@ -8,11 +8,6 @@ enum { SHORTEST = 32, SAMPLE = 256, LONGEST_DATA_HEADER = 160 };
 
 enum encoding { ENCODING_NONE, ENCODING_BASE64, ENCODING_HEX, ENCODING_PERCENT, ENCODING_CODES };
 
-static bool is_base64_byte(unsigned char c) {
-    return ascii_is_alnum(c) || c == '+' || c == '/' || c == '=' || c == '-' || c == '_' ||
-           c == '\r' || c == '\n';
-}
-
 /* Blanks may indent its lines. */
 static bool is_base64(span text) {
     for (size_t at = 0; at < text.len; at++)

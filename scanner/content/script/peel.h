@@ -5,6 +5,11 @@
 
 #include "scanner/content/script/inspection.h"
 
+static inline bool is_base64_byte(unsigned char c) {
+    return ascii_is_alnum(c) || c == '+' || c == '/' || c == '=' || c == '-' || c == '_' ||
+           c == '\r' || c == '\n';
+}
+
 /* Takes off one layer. False, with the value as it was, if the text looks like no encoding. */
 bool peel(struct inspection *inspection, struct value *value);
 /* Whether it has only bytes that one of the encodings uses. */

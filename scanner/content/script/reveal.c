@@ -219,6 +219,17 @@ bool reveal_data(struct inspection *inspection, const struct value *given, size_
     return readable;
 }
 
+void reveal_file(struct inspection *inspection, const struct value *given, size_t at) {
+    struct value value = *given;
+    struct content_type type = uncover(inspection, &value);
+    bool counts =
+        type.class == CLASS_CONTAINER || type.class == CLASS_EXECUTABLE || type.class == CLASS_HTML;
+    if (!counts || !is_new(inspection, value.text))
+        return;
+    emit_data(inspection, &value, at, type);
+    pass_on(inspection, &value, at, NO_SPAN);
+}
+
 void reveal_value(struct inspection *inspection, const struct value *value, size_t at) {
     if (value->kind == VALUE_LIST || value->kind == VALUE_NUMBER)
         return;
