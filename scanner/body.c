@@ -192,11 +192,15 @@ static struct mime_head find_message(const struct body *body, struct content_typ
 
 /* Word finds a message behind anything. In a body text or a page's resource, MIME is a quotation.
  */
-static bool may_hide_message(const struct body *body, struct content_type detected,
-                             const span *types) {
+static bool may_hide_message(const struct scan *scan, const struct body *body,
+                             struct content_type detected, const span *types) {
     if (body->searched)
         return false;
-    if (!body->part->parent || types[CLASS_MIME].ptr || types[CLASS_CONTAINER].ptr)
+    /* So it is in a bounce that has only the one part, unless its name sends it to Word. */
+    bool is_mail_body = body->leaf && scan->report->profile == PROFILE_MAIL &&
+                        sniff_name(scan->report->path).class != CLASS_CONTAINER;
+    if ((!body->part->parent && !is_mail_body) || types[CLASS_MIME].ptr ||
+        types[CLASS_CONTAINER].ptr)
         return true;
     bool is_text = detected.class >= CLASS_TEXT && detected.class <= CLASS_VBSCRIPT;
     if (!is_text)
@@ -289,7 +293,7 @@ static struct scanned analyse_body(struct scan *scan, const struct body *body,
     else if (head.found)
         scan_nested_message(scan, body, body->region, head);
     else if ((!opened || (scan->counts.messages == before.messages && !is_outlook(detected))) &&
-             may_hide_message(body, detected, types))
+             may_hide_message(scan, body, detected, types))
         search_for_message(scan, body, detected, before);
     else
         scanned.searched = false;
