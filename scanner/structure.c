@@ -31,6 +31,11 @@ static bool is_encoded_line(span line) {
     return digits >= SHORTEST_ENCODED_LINE && digits + 2 >= span_trim(line).len;
 }
 
+static bool is_padded_line(span line) {
+    line = span_trim(line);
+    return line.len % 4 == 0 && span_ends(line, SPAN("=")) && count_digits(line) + 2 >= line.len;
+}
+
 static bool is_amid_data(span text, size_t offset) {
     size_t at = offset;
     span window = span_sub(text, 0, size_add(offset, 2 * EVIDENCE_WINDOW));
@@ -38,7 +43,7 @@ static bool is_amid_data(span text, size_t offset) {
     loose_line(window, &at);
     return (count_digits(line) >= SHORTEST_DATA_LINE &&
             span_find(line, 0, SPAN("://")) == NO_OFFSET) ||
-           is_encoded_line(loose_line(window, &at));
+           is_padded_line(line) || is_encoded_line(loose_line(window, &at));
 }
 
 /* The field that holds `offset`, or that the stray line there follows. */
@@ -243,8 +248,7 @@ static bool has_tag(span line) {
         while (ascii_is_alnum(span_at(line, at)))
             at++;
         unsigned char after = span_at(line, at);
-        if (ascii_is_alpha(span_at(line, start)) && at - start > 1 &&
-            (after == '>' || after == ' ' || after == '/'))
+        if (ascii_is_alpha(span_at(line, start)) && (after == '>' || after == ' ' || after == '/'))
             return true;
     }
     return false;
