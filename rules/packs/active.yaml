@@ -8,7 +8,9 @@
     Script is ordinary in a saved web page and unusual in a mail. The message says whether it is
     inline, in the archive or remote.
   advice: Open the file only in a viewer that blocks scripts, unless you trust its source.
-  benign: JSON, JSON-LD and template blocks, which are data. Pages saved by IE. Excel's sheet tabs.
+  benign: >
+    JSON, JSON-LD and template blocks, which are data. Pages saved by IE. Excel's sheet
+    tabs. The runtime that every AMP mail has to name.
   refs: [T1059.007]
   triggers:
     - fact: script_element
@@ -20,6 +22,10 @@
     - fact: script_element
       match: {language: [javascript, vbscript], archived: false, remote: true}
       message: A script is loaded from the remote address {target}.
+      adjust:
+        - when: {part.declared_type: text/x-amp-html, target: {prefix: 'https://cdn.ampproject.org/v0'}}
+          severity: low
+          mail: keep
     - fact: script_element
       match:
         language: [javascript, vbscript]
@@ -42,6 +48,10 @@
       - {type: text/javascript, body: 'function a() { return 1; }'}
       - type: application/xhtml+xml
         body: '<h:html xmlns:h="http://www.w3.org/1999/xhtml"><h:script>var a</h:script></h:html>'
+      - type: text/x-amp-html
+        profile: mail
+        body: '<html amp4email><script async src="https://a.invalid/v0.js"></script>'
+        severity: medium
     miss:
       - {type: text/html, body: '<script type="application/ld+json">{"a": 1}</script>'}
       - {type: text/html, body: '<script type="text/template"><p>{{a}}</p></script>'}
@@ -50,6 +60,10 @@
       - {type: text/html, body: '<p><!-- <script>var a</script> -->'}
       - type: text/html
         body: '<script language="JavaScript"><!-- var c_lTabs = 3; //--></script>'
+        at_most: low
+      - type: text/x-amp-html
+        profile: mail
+        body: '<html amp4email><script async src="https://cdn.ampproject.org/v0.js"></script>'
         at_most: low
 
 - id: active.event-handler
@@ -85,7 +99,7 @@
   summary: A link, frame, form or style has a `javascript:` URL.
   description: >
     It is medium where it loads by itself and has a real body. Advertising frames that only show a
-    variable of their page, or only set `document.domain`, have none.
+    variable of their page, write an empty page or set `document.domain` have none.
   advice: Do not follow the link. Read the code in the evidence.
   benign: Links that do nothing. A frame whose URL is only a string of passive markup.
   refs: [T1059.007]
@@ -97,7 +111,7 @@
         text:
           regex:
             - '^\s*(?:window|parent)(?:\.\w+|\[["'']\w+["'']\])+[\s;]*$'
-            - '^(?:[\s;,(){}]|void|function|var d=document|d(?:ocument)?\.(?:open|close)\b|d(?:ocument)?\.domain\s*=\s*["''][\w.-]+["'']|0)*+$'
+            - '^(?:[\s;,(){}]|void|function|var d=document|d(?:ocument)?\.(?:open|close)\b|d(?:ocument)?\.domain\s*=\s*["''][\w.-]+["'']|d(?:ocument)?\.write\((?:[\w.]+|(["''])(?:</?(?:html|head|body)>)*\1)\)|0)*+$'
       severity: low
     - {when: {automatic: true}, severity: medium}
   tests:
@@ -106,6 +120,7 @@
       - {type: text/html, body: '<form action="JavaScript:send()"></form>', severity: low}
       - {type: text/html, body: '<iframe src="javascript:run(1)"></iframe>', severity: medium}
       - {type: text/html, body: '<p style="background:url(''javascript:run(1)'')">', severity: medium}
+      - {type: text/html, body: '<iframe src="javascript:document.write(run())"></iframe>', severity: medium}
     miss:
       - {type: text/html, body: '<a href="javascript:void(0)">a</a>', at_most: info}
       - {type: text/html, body: '<a href="javascript:;">a</a>', at_most: info}
@@ -117,13 +132,14 @@
           document.close()}())"></iframe>
         at_most: low
       - {type: text/html, body: '<p>Avoid javascript:run(1) in links.'}
+      - {type: text/html, body: '<iframe src="javascript:document.write('''');"></iframe>', at_most: low}
 
 - id: active.vbscript
   severity: medium
   summary: The document holds VBScript.
   description: >
     Only Internet Explorer and Windows run VBScript. Code that does no more than probe for a media
-    plug-in, or pass on Flash's commands, is low.
+    plug-in, pass on Flash's commands or read the bytes of a response is low.
   advice: Do not open the file in Internet Explorer or with mshta.
   benign: Old pages whose only VBScript probes for Flash or a media player.
   refs: [T1059.005]
@@ -133,7 +149,7 @@
       adjust:
         - when:
             text:
-              regex: '(?i)IsObject\s*\(\s*CreateObject|ShockwaveFlash|MediaPlayer|WMPlayer|QuickTime|rmocx|_FSCommand'
+              regex: '(?i)IsObject\s*\(\s*CreateObject|ShockwaveFlash|MediaPlayer|WMPlayer|QuickTime|rmocx|_FSCommand|\bAscB\s*\(\s*MidB\b'
             not:
               text:
                 regex:
@@ -166,6 +182,13 @@
           </script><p onclick="show()">
         at_most: low
       - {type: text/html, body: '<p>Use &lt;script language="VBScript"&gt; no more.'}
+      - type: text/html
+        note: the way to binary data in Internet Explorer before version 10
+        body: |
+          <script type="text/vbscript">Function ByteAt(data, at)
+          ByteAt = AscB(MidB(data, at + 1, 1))
+          End Function</script>
+        at_most: low
 
 - id: active.encoded-script
   severity: high
@@ -214,12 +237,12 @@
       adjust:
         - when:
             value:
-              regex: '(?i)\bthis\b|\b(?:client|offset|scroll)(?:Width|Height|Top|Left|Parent)|\b(?:documentElement|compatMode|screen\.|hideFocus|(?:runtime|current)Style)'
+              regex: '(?i)\bthis\b|\b(?:client|offset|scroll)(?:Width|Height|Top|Left|Parent)|\b(?:documentElement|compatMode|screen\.|hideFocus|(?:runtime|current)Style|BackgroundImageCache)|\b(?:width|height)\s*[<>]'
             not:
               value:
                 regex:
                   - '(?i)location|cookie|\bhref\b|outerHTML|setAttribute|\\|<\s*(?:script|iframe|object|img|svg)|["''](?:script|iframe|object)["'']|//|\]\s*\(|\[[^\]]*\+'
-                  - '(?i)\beval\s*\([\s(]*+(?:document\.(?:body|documentElement|compatMode)|this\.(?:offset|client|scroll))(?:[\w.\s+*/()?:<>=&|-]|["'']CSS1Compat["''])*+$(*SKIP)(*FAIL)|(?<![\w$])(?!(?:parse(?:Int|Float)|isNaN|Number|min|max|round|floor|ceil|abs|if|function|return|typeof|blur|replace|indexOf|match|test|toLowerCase|substring|split|getElementById|createElement|appendChild|insertBefore|AlphaImageLoader|alpha)\s*\()[a-z_$][\w$]*+\s*\('
+                  - '(?i)\beval\s*\([\s(]*+(?:document\.(?:body|documentElement|compatMode)|this\.(?:offset|client|scroll))(?:[\w.,\s+*/()?:<>=&|-]|["'']CSS1Compat["''])*+$(*SKIP)(*FAIL)|(?<![\w$])(?!(?:parse(?:Int|Float)|isNaN|Number|min|max|round|floor|ceil|abs|if|function|return|typeof|blur|replace|indexOf|match|test|toLowerCase|substring|split|getElementById|getElementsByTagName|getAttribute|execCommand(?=\s*\(.BackgroundImageCache)|\w*png\w*|createElement|appendChild|insertBefore|AlphaImageLoader|alpha)\s*\()[a-z_$][\w$]*+\s*\('
                   - '(?i)\beval\b.*\b(?:title|id|name|className|inner\w+|lang|alt|value|URL|referrer)\b'
           severity: low
     - fact: css_feature
@@ -248,6 +271,17 @@
       - {type: text/css, body: 'a { outline: expression(this.onFocus = this.blur()) }', at_most: low}
       - {type: text/css, body: 'p { -moz-binding: url(ellipsis.xml#ellipsis) }', at_most: low}
       - {type: text/css, body: '/* expression(a()) */ .expression { content: "expression(a())" }'}
+      - type: text/css
+        body: >
+          p { _top: expression(eval(document.documentElement.scrollTop - this.offsetHeight
+          - (parseInt(this.currentStyle.marginTop, 10) || 0))) }
+        at_most: low
+      - type: text/css
+        body: 'html { filter: expression(document.execCommand("BackgroundImageCache", false, true)) }'
+        at_most: low
+      - {type: text/css, body: 'img { width: expression(width > 500 ? "500px" : "auto") }', at_most: low}
+      - {type: text/css, body: 'img { zoom: expression(fixPng(this)) }', at_most: low}
+      - {type: text/css, body: 'p { top: expression(this.getAttribute("rel") ? 0 : 1) }', at_most: low}
 
 - id: active.css-behavior
   severity: medium
@@ -265,7 +299,7 @@
     kind: [behavior, import]
     any:
       - target: {regex: '^[^#]'}
-      - target: {regex: '(?i)^#default#time2?$'}
+      - target: {regex: '(?i)^#default#time2$'}
   adjust:
     - when:
         any: [{relative: true}, {same_site: true}]
@@ -284,6 +318,7 @@
       - {type: text/css, body: 'html { scroll-behavior: smooth; background: url(a.png) }'}
       - {type: text/css, body: 'img { behavior: url(/js/iepngfix.htc) }', at_most: low}
       - {type: text/css, body: 'p { *behavior: url("css/PIE.htc") }', at_most: low}
+      - {type: text/css, body: 't\:* { behavior: url(#default#time) }'}
 
 - id: active.hta
   severity: high
@@ -452,7 +487,9 @@
   summary: A nearly empty document leaves at once for a remote address.
   description: >
     Such a file carries a link past filters that check links. Nearly empty means under 300 bytes of
-    visible text, and at once means within ten seconds.
+    visible text, and at once means within ten seconds. It is low in the frame of a saved page, where
+    advertisers pass the browser from one to the next, and for the script of a saved page that has a
+    layout of its own, or that moves within its site on some condition.
   advice: Treat the address as the real content, and check it before anyone opens the file.
   benign: >
     Timed self-refresh; a refresh inside `noscript`; Office sheets that jump to their main file; stubs
@@ -471,6 +508,22 @@
         relative: false
         not: {part.origin: script-markup}
       message: A script leaves at once for {url}.
+      adjust:
+        - when: {origin: {empty: false}, input.profile: archive}
+          requires:
+            - {fact: page, match: {elements: {gt: 20}}}
+          severity: low
+        - when: {origin: {empty: false}, foreign: false, input.profile: archive}
+          requires: {fact: script, match: {head: {regex: '\bif\s*\('}}}
+          severity: low
+    - fact: url
+      match: {element: script, attribute: open, role: loaded, remote: true, relative: false}
+      requires: {fact: script_api, match: {effect: open, source: {regex: '\A[^;]*["'']_(?:self|top|parent)\b'}}}
+      message: A script leaves at once for {url}.
+  adjust:
+    - when: {part.location: {prefix: ['http:', 'https:']}, part.root: false}
+      requires: {fact: usage, match: {in_page: true, attachment: false}}
+      severity: low
   requires:
     - {fact: page, match: {text_length: {lt: 300}}}
   tests:
@@ -480,6 +533,11 @@
         severity: medium
       - {type: text/html, body: '<script>window.location.href = "https://a.invalid/"</script>'}
       - {type: text/html, body: '<body onload="location.replace(''https://a.invalid/'')">'}
+      - {type: text/html, body: '<script>window.open("https://a.invalid/", "_self")</script>', severity: medium}
+      - type: text/html
+        location: https://example.com/
+        body: '<script>if (location.hash) location = "https://a.invalid/"</script>'
+        severity: medium
     miss:
       - {type: text/html, location: 'https://example.com/', body: '<meta http-equiv=refresh content=5>'}
       - {type: text/html, body: '<meta http-equiv=refresh content="300;url=https://example.com/">'}
@@ -492,3 +550,21 @@
         location: https://example.com/old.html
         body: '<meta http-equiv=refresh content="0;url=new.html">'
       - {type: text/html, body: '<button onclick="location = ''https://example.com/''">Go</button>'}
+      - {type: text/html, body: '<script>window.open("https://example.com/", "help")</script>'}
+      - type: text/html
+        location: https://www.example.com/a
+        body: '<script>if (top != self) top.location = "https://www.example.com/"</script><frameset>'
+        at_most: low
+      - type: text/html
+        location: https://www.example.com/
+        body: >
+          <script>function signIn() { location = "https://example.net/" }</script><table>
+          <tr><td><img><td><img><td><img><tr><td><img><td><img><td><img><tr><td><img><td><img><td><img>
+        at_most: low
+      - type: text/html
+        body: '<iframe src="https://example.net/sync"></iframe>'
+        parts:
+          - type: text/html
+            location: https://example.net/sync
+            body: '<meta http-equiv=refresh content="0;url=https://example.org/match">'
+        at_most: low

@@ -273,6 +273,13 @@
     - when: {readings_differ: true}
       requires: *one-sided
       severity: high
+    # All three readings overlook the blank, but other readers lose the field.
+    - when:
+        id: header.space-before-colon
+        any:
+          - {field: content-transfer-encoding, part.encoding: [base64, quoted-printable]}
+          - {field: content-type, part.declared_type: {not: text/plain}}
+      severity: medium
     - {when: {readings_differ: false}, severity: low}
     - {when: {field: [subject, title, thread-topic]}, severity: low}
   tests:
@@ -286,6 +293,8 @@
           Content-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\
           PGh0bWw+PGh0YTphcHBsaWNhdGlvbiBpZD0ieCI+PC9odG1sPg==\r\n\r\nrest\r\n--b--\r\n"
         severity: high
+      - raw: "Content-Type: text/html\r\nContent-Transfer-Encoding : base64\r\n\r\nPHA+VGV4dDwvcD4="
+        severity: medium
     miss:
       - raw: "Subject: caf\xe9\r\nContent-Type: text/html\r\n\
           Content-Transfer-Encoding: base64\r\n\r\n\
@@ -299,6 +308,7 @@
           Content-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n\
           PGh0bWw+PGJvZHk+U29tZSBoYXJtbGVzcyB0ZXh0LjwvYm9keT48L2h0bWw+\r\n--b--\r\n"
         at_most: low
+      - {raw: "Subject : Minutes\r\nContent-Type : text/plain\r\n\r\nText", at_most: low}
 
 - id: ambiguity.control-bytes
   severity: medium

@@ -6,7 +6,9 @@
   summary: Binary data or lines of junk come before the first header.
   description: Word reads past them, while type detectors and strict parsers see no MIME at all.
   advice: Extract the region and look at it.
-  benign: A byte order mark, blank lines, an mbox separator, Outlook's one-line header banner.
+  benign: >
+    A byte order mark, blank lines, an mbox separator, Outlook's one-line header banner. The words of a
+    bounce before the message that it quotes.
   fact: filler
   match:
     place: leading-data
@@ -19,6 +21,10 @@
       - raw: "\x01\x02\x03\x04\r\n\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\
           Content-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n\
           PGh0bWw+PGJvZHk+U29tZSBoYXJtbGVzcyB0ZXh0LjwvYm9keT48L2h0bWw+\r\n--b--\r\n"
+      - raw: &bounce "To: a@example.com\r\nSubject: Not delivered\r\n\r\nYour message follows.\r\n\r\n\
+          Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\
+          Content-Type: text/html\r\n\r\n<p>Text\r\n--b--\r\n"
+        input_name: a.doc
     miss:
       - raw: "\r\n\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\
           Content-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n\
@@ -31,6 +37,7 @@
           Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\
           Content-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n\
           PGh0bWw+PGJvZHk+U29tZSBoYXJtbGVzcyB0ZXh0LjwvYm9keT48L2h0bWw+\r\n--b--\r\n"
+      - {raw: *bounce}
 
 - id: hidden.preamble
   severity: medium
@@ -87,6 +94,8 @@
           PGh0bWw+PGJvZHk+U29tZSBoYXJtbGVzcyB0ZXh0LjwvYm9keT48L2h0bWw+\r\n--b--\r\n\
           Content-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n\
           PGh0bWw+PGJvZHk+U29tZSBoYXJtbGVzcyB0ZXh0LjwvYm9keT48L2h0bWw+"
+      - raw: "Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\r\nText\r\n--b--\r\n\
+          <a href=\"https://a.invalid/\">More</a>"
     miss:
       - raw: "Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\
           Content-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n\
@@ -99,6 +108,10 @@
           Content-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n\
           PGh0bWw+PGJvZHk+U29tZSBoYXJtbGVzcyB0ZXh0LjwvYm9keT48L2h0bWw+\r\n--b--\r\n\
           \x00\x00\x00\x00\x00\x00\x00\x00"
+      - raw: "To: list@example.com\r\nSubject: Digest\r\n\r\nMessage 1\r\n\r\n\
+          Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\r\nText\r\n--b--\r\n\r\n\
+          Message 2\r\n\r\nContent-Type: text/plain\r\n\r\nText\r\n"
+        note: a digest in plain text
 
 - id: hidden.after-padding
   severity: medium
@@ -123,6 +136,10 @@
         severity: medium
       - raw: "Content-Type: application/octet-stream\r\nContent-Transfer-Encoding: base64\r\n\
           \r\nYWJjZGVmZzA=YWJjZGVmZzE=YWJjZGVmZzI=YWJjZGVmZzM=YWJjZGVmZzQ=YWJjZGVmZzU="
+        severity: high
+      - raw: "Content-Type: application/octet-stream\r\nContent-Transfer-Encoding: base64\r\n\
+          \r\nYQ==\r\nYg==\r\nYw==\r\nZA==\r\nZQ==\r\n"
+        note: each short line is padded
         severity: high
     miss:
       - raw: "Content-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n\

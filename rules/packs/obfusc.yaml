@@ -20,7 +20,7 @@
       - object: ['', '?', window, self, top, parent, this, globalThis]
       - size: {gt: 0}
   adjust:
-    - when: {argument: {regex: '\Adocument\.write\(.<a href=.{1,2}mailto:[^<>]*>[^<>]*<\\?/a>.\);?\z'}}
+    - when: {argument: {regex: '\Adocument\.(?:write\(|getElementById\(.[\w-]+.\)\.innerHTML\s*=\s*).<a href=.{1,2}mailto:[^<>]*>[^<>]*<\\?/a>.\)?;?\z'}}
       severity: low
   tests:
     hit:
@@ -42,6 +42,10 @@
         body: &packed |
           <script>eval(function(p,a,c,k,e,d){e=function(c){return String.fromCharCode(c+29)};
           return p}('0 1=2',3,3,'var|a|b'.split('|'),0,{}))</script>
+      - type: text/html
+        body: |
+          <script>eval(unescape("document.getElementById('m').innerHTML = '%3Ca href=%22mailto:a@example.com%22%3EWrite%3C/a%3E'"))</script>
+        at_most: low
 
 - id: obfusc.char-codes
   severity: low
@@ -73,11 +77,15 @@
   description: >
     The names are on the list `script-sensitive-words`. `ActiveXObject` alone is low, because some
     libraries split it to get past proxies that block the word; what it creates is judged all the same.
+    So are the browser's decoders in the table of an obfuscator, which escapes every name alike.
   advice: Read the script.
   benign: The split script or meta refresh tag that old loaders write.
   fact: script_keyword
   adjust:
     - {when: {word: ActiveXObject}, unless: {finding: active.script-host-api}, severity: low}
+    - when: {word: [fromCharCode, atob, unescape], steps: escapes}
+      requires: {finding: obfusc.packer}
+      severity: low
   tests:
     hit:
       - {type: text/html, body: '<script>window["ev" + "al"](text)</script>', severity: medium}
@@ -93,6 +101,11 @@
       - {type: text/html, body: '<script>warn("Do not call " + "eval here, or in medi" + "eval code")</script>'}
       - type: text/html
         body: '<script>new window["Active" + "XObject"]("Microsoft.XMLHTTP")</script>'
+        at_most: low
+      - type: text/html
+        body: |
+          <script>var _0x1a2b = ["\x6c\x65\x6e\x67\x74\x68", "\x61\x74\x6f\x62"];
+          var size = token[_0x1a2b[0]], modern = _0x1a2b[1] in window;</script>
         at_most: low
 
 - id: obfusc.packer

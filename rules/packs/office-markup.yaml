@@ -176,6 +176,7 @@
           - application: {regex: &shells '(?i)(?:^|[\\/\s''"])(?:cmd|powershell|pwsh|[wc]script|mshta|rundll32|regsvr32|msiexec|certutil|bitsadmin|wmic|bash)(?:\.exe|[\s''"]|$)'}
           - text: {regex: *shells}
       severity: critical
+    - {when: {text: {regex: '\A[-+@][^|]*\s\|\s[^'']*\z'}}, severity: drop} # a cell of prose
   tests:
     hit:
       - {type: text/html, body: '<table><td x:fmla="=Example|Topic!Item">', severity: high}
@@ -201,3 +202,6 @@
       - {type: text/html, body: '<table><td>=cmd|''/c rem''!A0</td></table><p>DDEAUTO cmd'}
       - type: text/html
         body: '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><table><td>- Tea | coffee, please!</td>'
+      - type: application/vnd.ms-excel
+        filename: a.xls
+        body: '<table><tr><td>@ann | Hello! See you soon<td>- Home | Sale! Today only</table>'

@@ -124,7 +124,7 @@
           code:
             regex: >-
               (?ix) (?: (?<![\w.]) | \b(?:VBA|Interaction|FileSystem)\. ) (?<!\bDim\ |\bAs\ )
-              \[? (?: Shell | MacScript | AppleScriptTask | FileCopy ) \]? \$? (?: \( | \ [^=] )
+              \[? (?: Shell | MacScript | AppleScriptTask | FileCopy ) \]? \$? (?: [("] | \ [^=] )
               | \bFor\ (?: Output | Append | (?: Binary | Random ) (?!\ Access\ Read\ (?!Write)) ) \b
               | \. (?: SaveToFile | CreateTextFile | ShellExecute ) \b | \bExecuteExcel4Macro\b
         scope: *project

@@ -183,7 +183,7 @@
   description: >
     A user name made to look like a host, an address in decimal, octal or hex, or a label that mixes
     scripts. Strings that a script does not use as a target are left out, since libraries test their
-    URL parsers with such.
+    URL parsers with such. In plain text it is low: the URL may be quoted, and nothing marks its end.
   advice: Do not follow the link. The message gives the real host.
   benign: Names in one script, or in a usual mix such as Japanese; dotted private addresses.
   refs: [CWE-451]
@@ -200,6 +200,9 @@
     - fact: url
       match: {mixed_script: true, not: {attribute: literal}}
       message: The host {host} mixes scripts within a label.
+  adjust:
+    - {when: {role: text}, severity: low}
+    - {when: {disguised_ip: true, raw: {regex: '\Ahttps?://(?:192\.168|10\.\d+)\.\d+\.\d+(?:[/:]|\z)'}}, severity: low}
   tests:
     hit:
       - {type: text/html, body: '<a href="https://www.example.com@a.invalid/">a</a>', severity: medium}
@@ -211,3 +214,6 @@
       - {type: text/html, body: '<a href="https://&#x65e5;&#x672c;&#x306e;web.invalid/">a</a>'}
       - {type: text/html, body: '<a href="http://192.168.0.1/">a</a>'}
       - {type: text/html, body: '<a href="https://ann.lee@example.com/">a</a>'}
+      - {type: text/html, body: '<a href="http://192.168.001.010/">a</a>', at_most: low}
+      - {type: text/plain, body: 'See http://www.example.com,ann@example.com or http://192.168.1 here', at_most: low}
+      - {type: text/plain, body: 'The link in the attack was http://3221225985/.', at_most: low}

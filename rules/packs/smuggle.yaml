@@ -7,7 +7,8 @@
   description: >
     One document has an encoded literal, a decoding step, a Blob or object URL, and a save. A literal
     that shows no known format counts only if it is large and makes up much of its script, since big
-    libraries hold both tables and export code.
+    libraries hold both tables and export code. The literal may also be an attribute's value or an
+    element's text.
   advice: Look at the decoded part. Do not open the page in a browser.
   benign: Export buttons; libraries that have the calls but no literal.
   refs: [T1027.006]
@@ -47,6 +48,11 @@
           + "DrouETWZxE17PvcwCs9wyJLYMn24Jy9UQ0rbxhpOEwpWPLWaDQ9H3A6cNliho+0eyUJ02LGZJck+Grt926KU"
           + "kjrZveMPjLjFVeq0XQiEWunxDUUqmb/LBvdKULmI/n5I3TI3ibiO4w==";</script>
           <script>navigator.msSaveOrOpenBlob(new Blob([open(atob(text))]), "a.bin")</script>
+      - type: text/html
+        body: |
+          <div id=a data-file="UEsDBBQAAAAAAAAAIQCLxYSNBQAAAAUAAAAFAAAAYS50eHRpbmVydFBLAQIUAxQAAAAAAAAAIQCLxYSNBQAAAAUAAAAFAAAAAAAAAAAAAACAAQAAAABhLnR4dFBLBQYAAAAAAQABADMAAAAoAAAAAAA="></div>
+          <script>saveAs(new Blob([atob(a.dataset.file)]), "a.zip")</script>
+        severity: high
     miss:
       - type: text/html
         body: |
@@ -127,7 +133,8 @@
   message: The page writes {size} bytes of markup that it holds as {steps}.
   description: >
     The page that the user sees is scanned as a part of its own. Where the literal is encrypted, that
-    page cannot be read without running the script, and the finding is medium.
+    page cannot be read without running the script, and the finding is medium. It is low in the frame
+    or script of a saved page that only escapes its markup, as advertisements do.
   advice: Look at the findings on the decoded part.
   benign: Advertising and analytics loaders; the hiding of addresses on contact pages.
   refs: [T1027.006]
@@ -144,7 +151,15 @@
           not:
             regex:
               - '(?is)\A(?=.{0,600}\z)(?!.*<(?:form|input|script|i?frame|meta))(?:.*mailto:|.*\w@\w)'
-              - '(?i)\A(?:\s*+<(?:script|iframe|img|link)\b[^>]*+>(?:\s*+</\w+>)?)++\s*+\z'
+              - '(?i)\A(?:\s*+<(?:script|noscript|iframe|img|link|a|div)\b[^>]*+>(?:\s*+</\w+>)*+)++\s*+\z'
+      adjust:
+        - when:
+            part.location: {prefix: ['http:', 'https:']}
+            part.root: false
+            steps: {not: {regex: 'base64|hex|char-codes|reverse'}}
+          requires: {fact: usage, match: {in_page: true, attachment: false}}
+          unless: {fact: password_form, scope: inside}
+          severity: low
     - fact: script_data
       match: {type: text/html, source_percent: {ge: 60}, steps: {regex: 'base64|hex|char-codes'}}
       requires: &writes-unknown
@@ -173,6 +188,12 @@
           <script>var page = "PGh0bWw+PGJvZHk+PGgxPk5vdGljZTwvaDE+PC9ib2R5PjwvaHRtbD4="</script>
           <script>document.write(decode(page))</script>
         severity: high
+      - type: text/html
+        note: the literal is an element's text
+        body: |
+          <p id=a hidden>PGh0bWw+PGJvZHk+PGgxPk5vdGljZTwvaDE+PHA+QW4gaW5lcnQgcGFnZSwgd2hpY2ggaG9sZHMgbm8gbW9yZSB0aGFuIHRoZXNlIHR3byBzZW50ZW5jZXMuIFRoZXkgbWFrZSBpdCBsb25nIGVub3VnaCB0byBiZSB0aGUgbGFyZ2VyIHBhcnQgb2YgaXRzIGZpbGUuPC9wPjwvYm9keT48L2h0bWw+</p>
+          <script>document.write(atob(a.textContent))</script>
+        severity: high
     miss:
       - type: text/html
         body: |
@@ -182,3 +203,13 @@
         body: '<script>document.write(atob("PGEgaHJlZj0ibWFpbHRvOmFAZXhhbXBsZS5jb20iPldyaXRlPC9hPg=="))</script>'
       - {type: text/html, body: '<script>document.write("<p>" + unescape(name) + "</p>")</script>'}
       - {type: text/html, body: '<script>document.write("<h1>Notice</h1>")</script>'}
+      - type: text/html
+        body: |
+          <script>document.write(unescape("%3Ca href=%22https://example.net/%22%3E%3Cimg src=b.gif%3E%3C/a%3E"))</script>
+      - type: text/html
+        body: '<iframe src="https://example.net/ad"></iframe>'
+        parts:
+          - type: text/html
+            location: https://example.net/ad
+            body: '<script>document.write(decodeURIComponent("%3Cp%3EBuy%20tea%3C%2Fp%3E"))</script>'
+        at_most: low

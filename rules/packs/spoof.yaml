@@ -60,7 +60,7 @@
         fact: usage
         match:
           as_document: false
-          any: [{as_image: true}, {as_style: true}, {linked: true, root: false}]
+          any: [{embedded: true, as_script: false}, {linked: true, root: false}]
       severity: low
   tests:
     hit:
@@ -80,6 +80,10 @@
       - type: text/html
         body: '<script src="https://example.com/a"></script>'
         parts: [{type: text/plain, location: 'https://example.com/a', body: 'var a = 1;'}]
+      - type: text/html
+        body: '<body background="https://example.com/a.gif">'
+        parts: [{type: image/gif, location: 'https://example.com/a.gif', body: *page}]
+        at_most: low
 
 - id: spoof.executable
   severity: high
@@ -290,7 +294,8 @@
             name:
               not:
                 regex: &system-folder >-
-                  (?ix) (?:^|[\\/]) (?: win(?:dows|nt) [\\/] (?: system(?:32)?[\\/] | syswow64[\\/] | tasks[\\/] | [^\\/]+$ )
+                  (?ix) (?:^|[\\/]) (?: win(?:dows|nt) [\\/] (?: system(?:32)?[\\/] | syswow64[\\/] | tasks[\\/] )
+                  | (?<![^:][\\/]) win(?:dows|nt) [\\/] [^\\/]+$
                   | (?: programs | word ) [\\/] startup [\\/] | xlstart [\\/] | launch(?:agents|daemons) /
                   | \.config/autostart/ | \.ssh/ ) | ^/? (?: etc | s?bin | usr/s?bin | boot | root ) /
             any:
@@ -335,9 +340,11 @@
       - {type: text/html, location: 'file:///C:/Windows/System32/a.htm', body: <p>text}
       - {type: text/html, location: 'file:///C:/Users/a/Start%20Menu/Programs/Startup/a.htm', body: <p>text}
       - {type: text/html, location: 'file://C:\a.exe', body: <p>text}
+      - {type: text/html, location: 'file:///C:/Windows/a.htm', body: <p>text}
     miss:
       - {type: text/html, location: 'file:///C:/2683A20F/report.htm', body: <p>text}
       - {type: text/html, location: 'file://D:\pages\a.htm', body: <p>text}
       - {type: text/html, location: 'file://localhost/Users/a/a.htm', body: <p>text}
       - {type: text/html, location: 'file:///C:/WINDOWS/TEMP/a.htm', body: <p>text}
       - {type: text/javascript, location: 'file:///C:/pages/a.js', body: go()}
+      - {type: text/html, location: 'file:///C:/manuals/windows/a.htm', body: <p>text}

@@ -229,7 +229,8 @@
   message: The link {target} is opened as a moniker.
   description: >
     Outlook took such a link for a COM moniker, and opened the remote file without its usual warning. A
-    reference to a cell of a workbook on an intranet share is not meant.
+    reference to a cell of a workbook on an intranet share is not meant, nor is a name there that has
+    the mark before its extension.
   advice: Treat the message as an attack. Block the host.
   benign: A link to a local workbook with a sheet reference.
   refs: [CVE-2024-21413]
@@ -240,17 +241,21 @@
     scheme: file
     role: {not: text}
     path: {regex: '^[^#]*[^/\\#](?:!|%21)'}
-    not: {private_host: true, path: {regex: '(?i)\.xl\w+(?:\]|!)[^!]*!\$?[a-z]{1,3}\$?\d'}}
+    not:
+      - {private_host: true, path: {regex: '(?i)\.xl\w+(?:\]|!)[^!]*!\$?[a-z]{1,3}\$?\d'}}
+      - {private_host: true, path: {not: {regex: '\.\w+(?:!|%21)'}}}
   tests:
     hit:
       - {type: text/html, body: '<a href="file:///\\a.invalid\s\a.rtf!b">a</a>', severity: high}
       - {type: text/html, body: '<a href="file://192.0.2.1/s/a!b">a</a>'}
+      - {type: text/html, body: '<a href="file://10.0.0.5/s/a.rtf!b">a</a>', severity: high}
     miss:
       - {type: text/html, body: '<a href="file:///C:/a/book.xlsx!Sheet1!A1">a</a>'}
       - {type: text/html, body: '<a href="file://files/team/book.xlsx#Sheet1!A1">a</a>'}
       - {type: text/html, body: '<a href="file://files/team/book.xls!Sheet1!R1C1">a</a>'}
       - {type: text/html, body: '<a href="file://files/team/!old/a.txt">a</a>'}
       - {type: text/html, body: '<a href="https://example.com/a.rtf!b">a</a>'}
+      - {type: text/html, body: '<a href="file://files/team/Read%20me!.docx">a</a>'}
 
 - id: url.shortcut-file
   severity: medium
