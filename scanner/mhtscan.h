@@ -3,7 +3,7 @@
  * Build with `pkg-config --cflags --libs mhtscan`. A scan reads only the bytes that it is given: it
  * opens no connection and runs nothing. It runs in the calling process, without the sandbox of the
  * mhtscan programs. The library never aborts; if memory runs out, the scan is incomplete.
- * libarchive 3.6, however, can crash when one of its own small allocations is refused.
+ * libarchive 3.6, however, can crash when one of its own allocations is refused.
  *
  * Scanners share nothing, so each thread can use its own. Make the first one before starting
  * threads, because that initialises libxml2. */

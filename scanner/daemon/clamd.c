@@ -298,7 +298,7 @@ static bool step_command(struct connection *connection, span *input) {
     struct clamd *clamd = connection->state;
     if (!clamd->line.arena)
         clamd->line = clamd->worst_line = clamd->walk.path = buf_on(&connection->server->arena);
-    if (clamd->in_session && span_starts(*input, SPAN("\0")))
+    while (clamd->in_session && span_starts(*input, SPAN("\0")))
         *input = span_from(*input, 1); /* of FILDES */
     if (!input->len)
         return false;

@@ -22,17 +22,17 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
     size_t count;
 } current;
 
-/* libarchive 3.6 crashes when it is refused memory for a string, so only its buffers are. */
-static bool is_spared(const void *caller, size_t size) {
+/* libarchive 3.6 crashes on several of its own paths for a refusal. */
+static bool is_spared(const void *caller) {
     Dl_info library;
-    return size < 4096 && dladdr(caller, &library) && strstr(library.dli_fname, "libarchive");
+    return dladdr(caller, &library) && strstr(library.dli_fname, "libarchive");
 }
 
-UNCHECKED static bool refuses(const void *caller, size_t size) {
+UNCHECKED static bool refuses(const void *caller) {
     size_t failing = current.plan.allocation;
     current.count++;
     if (!failing || (current.plan.lasting ? current.count < failing : current.count != failing) ||
-        is_spared(caller, size))
+        is_spared(caller))
         return false;
     errno = ENOMEM;
     return true;
@@ -40,15 +40,15 @@ UNCHECKED static bool refuses(const void *caller, size_t size) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 INTERPOSED void *malloc(size_t size) {
-    return refuses(__builtin_return_address(0), size) ? NULL : REAL(malloc)(size);
+    return refuses(__builtin_return_address(0)) ? NULL : REAL(malloc)(size);
 }
 
 INTERPOSED void *calloc(size_t count, size_t size) {
-    return refuses(__builtin_return_address(0), count * size) ? NULL : REAL(calloc)(count, size);
+    return refuses(__builtin_return_address(0)) ? NULL : REAL(calloc)(count, size);
 }
 
 INTERPOSED void *realloc(void *block, size_t size) {
-    return refuses(__builtin_return_address(0), size) ? NULL : REAL(realloc)(block, size);
+    return refuses(__builtin_return_address(0)) ? NULL : REAL(realloc)(block, size);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
