@@ -101,12 +101,15 @@
     It is medium where it loads by itself and has a real body. Advertising frames that only show a
     variable of their page, write an empty page or set `document.domain` have none.
   advice: Do not follow the link. Read the code in the evidence.
-  benign: Links that do nothing. A frame whose URL is only a string of passive markup.
+  benign: >
+    Links that do nothing. A frame whose URL is only a string of passive markup. A link that was pasted
+    into an Office document, which does not run it.
   refs: [T1059.007]
   fact: script
   match: {carrier: url, language: javascript}
   adjust:
     - {when: {idle: true}, severity: info}
+    - {when: {part.extension: rels, automatic: false}, severity: low, mail: keep}
     - when:
         text:
           regex:
@@ -133,6 +136,14 @@
         at_most: low
       - {type: text/html, body: '<p>Avoid javascript:run(1) in links.'}
       - {type: text/html, body: '<iframe src="javascript:document.write('''');"></iframe>', at_most: low}
+      - type: application/xml
+        filename: a.rels
+        body: |
+          <Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
+          <Relationship Type="urn:r/hyperlink" Target="javascript:show(1)" TargetMode="External"/>
+          </Relationships>
+        profile: mail
+        at_most: low
 
 - id: active.vbscript
   severity: medium
@@ -230,27 +241,42 @@
     Old versions of Internet Explorer and Firefox run these. An expression is low if it is about an
     element's own layout and calls nothing but arithmetic and styling functions.
   advice: Read the code in the evidence. Do not open the file in Internet Explorer.
-  benign: Legacy fixes for width, position, hover and text overflow.
+  benign: >
+    Legacy fixes for width, position, hover and text overflow. Bindings to Firefox's own files, which
+    add-ons leave in a saved page.
   triggers:
     - fact: css_feature
       match: {kind: expression}
       adjust:
         - when:
             value:
-              regex: '(?i)\bthis\b|\b(?:client|offset|scroll)(?:Width|Height|Top|Left|Parent)|\b(?:documentElement|compatMode|screen\.|hideFocus|(?:runtime|current)Style|BackgroundImageCache)|\b(?:width|height)\s*[<>]'
+              regex: '(?i)\bthis\b|\b(?:client|offset|scroll)(?:Width|Height|Top|Left|Parent)|\b(?:documentElement|compatMode|screen\.|hideFocus|(?:runtime|current)Style|BackgroundImageCache|inner(?:Width|Height)|body\.style)|\b(?:width|height)\s*[<>]'
             not:
               value:
                 regex:
                   - '(?i)location|cookie|\bhref\b|outerHTML|setAttribute|\\|<\s*(?:script|iframe|object|img|svg)|["''](?:script|iframe|object)["'']|//|\]\s*\(|\[[^\]]*\+'
-                  - '(?i)\beval\s*\([\s(]*+(?:document\.(?:body|documentElement|compatMode)|this\.(?:offset|client|scroll))(?:[\w.,\s+*/()?:<>=&|-]|["'']CSS1Compat["''])*+$(*SKIP)(*FAIL)|(?<![\w$])(?!(?:parse(?:Int|Float)|isNaN|Number|min|max|round|floor|ceil|abs|if|function|return|typeof|blur|replace|indexOf|match|test|toLowerCase|substring|split|getElementById|getElementsByTagName|getAttribute|execCommand(?=\s*\(.BackgroundImageCache)|\w*png\w*|createElement|appendChild|insertBefore|AlphaImageLoader|alpha)\s*\()[a-z_$][\w$]*+\s*\('
+                  - >- # any call but of these, or of eval on a sum of sizes
+                    (?ix) \beval \s* \( [\s(]*+
+                    (?: document\.body | (?:document\.)? (?:documentElement|compatMode) | this\.(?:offset|client|scroll) )
+                    (?: [\w.,\s+*/()?:<>=&|-] | ["'] (?:CSS1Compat|auto|\d*(?:px|%)) ["'] )*+ $ (*SKIP)(*FAIL)
+                    | (?<![\w$]) (?! (?: parse(?:Int|Float) | isNaN | Number | min | max | round | floor | ceil | abs
+                    | pow | if | function | return | typeof | blur | replace | (?:last)?indexOf | match | search | test
+                    | to(?:Lower|Upper)Case | substr(?:ing)? | split | getElement(?:ById|sByTagName)
+                    | (?:get|remove)Attribute | create(?:Element|TextNode) | appendChild | insertBefore
+                    | insertAdjacentHTML | execCommand (?=\s*\(.BackgroundImageCache) | \w*png\w*
+                    | AlphaImageLoader | alpha ) \s* \( ) [a-z_$][\w$]*+ \s* \(
                   - '(?i)\beval\b.*\b(?:title|id|name|className|inner\w+|lang|alt|value|URL|referrer)\b'
           severity: low
     - fact: css_feature
       match: {kind: binding}
       message: A style binds code from {target}.
       adjust:
-        - when: {relative: true, archived: false, target: {regex: '(?i)#(?:ellipsis|wordwrap)$'}}
+        - when:
+            any: [{relative: true}, {same_site: true}]
+            archived: false
+            target: {regex: '(?i)#(?:ellipsis|wordwrap)$'}
           severity: low
+        - {when: {scheme: [chrome, about]}, severity: low}
   tests:
     hit:
       - {type: text/css, body: 'p { width: expression(alert(1)) }', severity: medium}
@@ -282,6 +308,13 @@
       - {type: text/css, body: 'img { width: expression(width > 500 ? "500px" : "auto") }', at_most: low}
       - {type: text/css, body: 'img { zoom: expression(fixPng(this)) }', at_most: low}
       - {type: text/css, body: 'p { top: expression(this.getAttribute("rel") ? 0 : 1) }', at_most: low}
+      - type: text/css
+        body: 'p { width: expression(eval(document.body.clientWidth > 900 ? "900px" : "auto")) }'
+        at_most: low
+      - type: text/css
+        body: 'p { zoom: expression(this.insertAdjacentHTML("afterBegin", "<span></span>")) }'
+        at_most: low
+      - {type: text/css, body: 'embed { -moz-binding: url(chrome://blocker/content/a.xml#a) }', at_most: low}
 
 - id: active.css-behavior
   severity: medium

@@ -6,7 +6,8 @@
   message: Decoded text is passed to {name}.
   description: >
     Where the text comes from literals, it is decoded and scanned as a part of its own. Code that does no
-    more than write a mail link is low.
+    more than write a mail link is low. So is a mere `unescape` of something from outside, in a large saved
+    page or library that holds no escaped text.
   advice: Look at the findings on the decoded part.
   benign: >
     Minified code; old JSON fallbacks; the two calls far apart in a bundle; a known packer's wrapper,
@@ -21,6 +22,13 @@
       - size: {gt: 0}
   adjust:
     - when: {argument: {regex: '\Adocument\.(?:write\(|getElementById\(.[\w-]+.\)\.innerHTML\s*=\s*).<a href=.{1,2}mailto:[^<>]*>[^<>]*<\\?/a>.\)?;?\z'}}
+      severity: low
+    - when:
+        argument: {not: {contains: '('}}
+        source: {regex: '\A[^();]*\b(?:unescape|decodeURI(?:Component)?)\s*\([\w$.\[\] ]+\)'}
+        part.size: {gt: 16384}
+        input.profile: archive
+      unless: {fact: script_data, match: {steps: {contains: percent}}}
       severity: low
   tests:
     hit:

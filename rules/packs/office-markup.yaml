@@ -6,7 +6,8 @@
   description: >
     Word fetches the file on opening and runs the macros in it, so the document itself looks harmless.
     A browser that saves a page made with Word leaves the page's own `.mso` links pointing at its site,
-    which is low.
+    which is low. A template on a single-label share is medium in a `.docx`, where Word records the
+    one that a document was made from.
   advice: Do not open the file in Office. Allow your own template shares in the site policy.
   benign: '`Normal.dotm` or a local template; links that resolve to a part.'
   refs: [T1221]
@@ -23,6 +24,8 @@
     - fact: url
       match: {element: relationship, attribute: attachedtemplate, remote: true}
       message: The template is loaded from {url}.
+      adjust:
+        - {when: {share: true, host_kind: single-label}, severity: medium}
   tests:
     hit:
       - type: text/html
@@ -35,6 +38,13 @@
       - {type: text/html, body: '<link rel=OLE-Object-Data href="https://a.invalid/oledata.mso">'}
       - type: application/xml
         body: '<w:wordDocument xmlns:w="urn:w"><w:attachedTemplate w:val="https://a.invalid/a.dot"/></w:wordDocument>'
+      - type: application/xml
+        filename: a.rels
+        body: |
+          <Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
+          <Relationship Type="urn:r/attachedTemplate" Target="https://a.invalid/a.dotm" TargetMode="External"/>
+          </Relationships>
+        severity: high
     miss:
       - {type: text/html, body: '<p><xml><w:AttachedTemplate HRef="Normal.dotm"/></xml>'}
       - {type: text/html, body: '<p><xml><w:AttachedTemplate HRef="file:///C:/Templates/a.dotm"/></xml>'}
@@ -55,6 +65,13 @@
 
           a
           --b--
+      - type: application/xml
+        filename: a.rels
+        body: |
+          <Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
+          <Relationship Type="urn:r/attachedTemplate" Target="file:///\\files\templates\Letter.dotx" TargetMode="External"/>
+          </Relationships>
+        at_most: medium
 
 - id: office.linked-object
   severity: medium

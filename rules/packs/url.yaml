@@ -173,8 +173,9 @@
     High for a UNC, WebDAV or `file://host` target that loads by itself, and medium for a link to a host
     outside. A URL that begins with two slashes becomes a share when its page is opened from disk. That
     is low in an archive, because saved pages are full of them. In mail it is high under a base on disk,
-    and medium with no base, because careless newsletters have them too. Add your own servers to the
-    list `trusted-file-hosts`.
+    and medium with no base, because careless newsletters have them too. A single-label host in an
+    Office document is medium: every letter made from a firm's template has one. Add your own servers
+    to the list `trusted-file-hosts`.
   advice: Block outgoing SMB and WebDAV. If the file was opened, change the user's password.
   benign: >
     `file:///C:/…`; a drive letter in the host's place; URLs that begin with two slashes under a base on
@@ -184,6 +185,8 @@
   match: {share: true, archived: false, host: {not: {domain: {list: trusted-file-hosts}}}}
   triggers:
     - match: {protocol_relative: false, any: [{role: loaded, element: {not: base}}, {element: shortcut}]}
+      adjust:
+        - {when: {element: relationship, host_kind: single-label}, severity: medium}
     - match: {protocol_relative: false, role: [link, form, script], private_host: false}
       severity: medium
       message: A link leads to the share {target}.
@@ -209,6 +212,14 @@
         body: '<img src="//a.invalid/a.png">'
         severity: high
       - {type: text/html, profile: mail, body: '<img src="//a.invalid/a.png">', severity: medium}
+      - type: application/xml
+        filename: a.rels
+        body: |
+          <Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
+          <Relationship Type="urn:r/image" Target="file:///\\a.invalid\s\a.png" TargetMode="External"/>
+          </Relationships>
+        severity: high
+      - {type: text/html, body: '<img src="file:%5C%5Ca.invalid%5Cs">', severity: high}
     miss:
       - {type: text/html, body: '<img src="file:///C:/a/a.png"><img src="file://D:\a\a.png">'}
       - {type: text/html, body: '<img src="file://localhost/C:/a.png"><img src="\\?\C:\a.png">'}
@@ -222,6 +233,13 @@
       - {type: text/html, body: '<script>var digits = new RegExp("\\\\d\\.\\\\w+")</script>'}
       - {type: text/html, body: '<base href="file://files/team/"><a href="a.docx">a</a>'}
       - {type: text/plain, body: 'The files are in \\a.invalid\s and file://a.invalid/s now.'}
+      - type: application/xml
+        filename: a.rels
+        body: |
+          <Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
+          <Relationship Type="urn:r/attachedTemplate" Target="file:///\\files\templates\Letter.dotx" TargetMode="External"/>
+          </Relationships>
+        at_most: medium
 
 - id: url.file-moniker
   severity: high

@@ -132,6 +132,14 @@ def test_a_drawing_that_was_pasted_from_word_is_no_smuggled_file():
     assert program.scan(page("show(atob(text))") + shape.encode())["verdict"] == "clean"
 
 
+def test_a_large_page_may_run_what_it_unescapes_unless_it_holds_escaped_text():
+    article = b"<p>Some words." * 2000
+    runner = "function go(code) { eval(unescape(code)) }"
+    escaped = "".join(f"%{byte:02x}" for byte in b"show('some words')")
+    assert program.scan(page(runner) + article)["verdict"] == "clean"
+    assert program.scan(page(f'{runner} go("{escaped}")') + article)["verdict"] == "suspicious"
+
+
 def test_a_disk_image_is_known_behind_its_empty_first_sectors(tmp_path):
     image = bytes(0x8000) + b"\1CD001\1" + bytes(2041)
     texts = [b64(image), b64(image)[::-1], image.hex(), codes(image)]

@@ -167,6 +167,7 @@ static void emit(struct inspection *inspection, const struct use *use,
     fact->carrier = script->carrier;
     fact->automatic = script->automatic;
     inspection->effects += use->effect != EFFECT_DECODE;
+    inspection->unknown_objects += use->effect == EFFECT_CREATE && !value->text.len;
     analysis_emit(&after, &fact->fact);
 }
 

@@ -15,7 +15,7 @@ struct inspection {
     size_t depth;        /* of strings that are run as code */
     size_t *fuel;        /* bytes that may still be read or made, which keeps the work linear */
     size_t memory_floor; /* the fuel is gone once the budget has less than this left */
-    size_t effects;
+    size_t effects, unknown_objects;
     bool names_atob;
 
     struct table definitions; /* name -> where a marked expression is assigned to it */

@@ -79,6 +79,7 @@ void script_outline(const struct inspection *inspection) {
         .idle = is_idle(inspection, start),
         .encoded = is_encoded(inspection),
         .effects = inspection->effects,
+        .unknown_objects = inspection->unknown_objects,
         .symbol_percent = percent(inspection->skim.symbols, inspection->skim.code_size),
         .invisible_percent = percent(count_invisible_bytes(text), text.len)};
     analysis_emit(inspection->analysis, &fact.fact);

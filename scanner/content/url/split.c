@@ -95,6 +95,7 @@ static void split_share(struct url_parts *parts, span text) {
     if (parts->drive)
         return;
     size_t end = span_skip_to(text, 0, '/', '\\', '?', '#');
+    end = size_min(end, span_ifind(span_sub(text, 0, end), 0, SPAN("%5c")));
     span authority = span_sub(text, 0, end);
     parts->host = without_port(span_cut(&authority, '@'));
     parts->rest = span_from(text, end);
@@ -106,7 +107,7 @@ static void split_file(struct url_parts *parts) {
     span text = span_from(parts->rest, slashes);
     if (slashes == 2 || slashes >= 4)
         split_share(parts, text);
-    else if (slashes && span_istarts(text, SPAN("%5c%5c")))
+    else if (span_istarts(text, SPAN("%5c%5c")))
         split_share(parts, span_from(text, 6));
     else
         parts->drive = starts_with_drive(text);
