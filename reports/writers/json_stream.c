@@ -1,6 +1,6 @@
 #include "reports/writers/json_stream.h"
 
-#include "scanner/base/simd.h"
+#include "scanner/base/lanes.h"
 #include "scanner/base/utf8.h"
 
 #include <errno.h>
@@ -29,31 +29,40 @@ struct buf *json_draft(struct json_stream *json) {
 }
 
 static bool grow(struct json_stream *json, size_t size) {
+    enum { USUAL_REPORT = 6000 };
     int used = json->output->bpos;
+    size = size_max(size, USUAL_REPORT);
     if (size >= (size_t)(INT_MAX - used) || printbuf_memset(json->output, used, 0, (int)size + 1))
         json->failed = true;
     json->output->bpos = used;
     return !json->failed;
 }
 
-/* Writes any comma and the key, and returns the place for a value of exactly `size` bytes. */
-static inline char *start_value(struct json_stream *json, span key, size_t size) {
+/* Writes any comma and the key, and returns the place for a value of at most `size` bytes. */
+static inline __attribute__((always_inline)) char *start_value(struct json_stream *json, span key,
+                                                               size_t size) {
     struct printbuf *output = json->output;
-    size_t total = size_add(size, key.len + json->needs_comma);
-    if (total >= (size_t)(output->size - output->bpos) && !grow(json, total))
+    size_t most = size_add(size, key.len + 1 + KEY_BLOCK);
+    if (most >= (size_t)(output->size - output->bpos) && !grow(json, most))
         return NULL;
     char *at = output->buf + output->bpos;
-    output->bpos += (int)total;
     *at = ',';
     at += json->needs_comma;
-    json->needs_comma = true;
-    return mempcpy(at, key.ptr, key.len);
+    for (size_t i = 0; i < key.len; i += KEY_BLOCK)
+        memcpy(at + i, key.ptr + i, KEY_BLOCK);
+    return at + key.len;
 }
 
-static inline void add_value(struct json_stream *json, span key, span value) {
+static inline void end_value(struct json_stream *json, const char *end) {
+    json->output->bpos = (int)(end - json->output->buf);
+    json->needs_comma = true;
+}
+
+static inline __attribute__((always_inline)) void add_value(struct json_stream *json, span key,
+                                                            span value) {
     char *at = start_value(json, key, value.len);
     if (at)
-        memcpy(at, value.ptr, value.len);
+        end_value(json, mempcpy(at, value.ptr, value.len));
 }
 
 static inline void open_bracket(struct json_stream *json, span key, span bracket) {
@@ -82,44 +91,58 @@ void json_close_array(struct json_stream *json) {
     close_bracket(json, SPAN("]"));
 }
 
-#if HAVE_SSE2
-static inline bool is_plain_ascii(__m128i block) {
-    /* Adding one takes DEL and all above it to zero or below. */
-    __m128i unprintable =
-        _mm_cmplt_epi8(_mm_add_epi8(block, _mm_set1_epi8(1)), _mm_set1_epi8(' ' + 1));
-    __m128i special = _mm_or_si128(_mm_cmpeq_epi8(block, _mm_set1_epi8('"')),
-                                   _mm_cmpeq_epi8(block, _mm_set1_epi8('\\')));
-    return !_mm_movemask_epi8(_mm_or_si128(unprintable, special));
+LANES_INLINE lane_mask needs_a_look(lanes bytes, lanes next) {
+    (void)next;
+    return ~lanes_between(bytes, ' ', '~') | (bytes == '"') | (bytes == '\\');
 }
 
-/* Each byte of a text of 4 to 16 bytes, some of them twice. */
-static inline __m128i load_short(span text) {
-    size_t last = text.len - 4;
-    int words[4];
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        memcpy(&words[i], text.ptr + size_min(4 * i, last), 4);
-    return _mm_setr_epi32(words[0], words[1], words[2], words[3]);
-}
-#endif
-
-/* Whether the text can stand between quotes as it is, as nearly all can. */
-static inline bool is_plain(span text) {
-#if HAVE_SSE2
-    size_t passed = 0;
-    while (
-        text.len >= 16 && passed < text.len &&
-        is_plain_ascii(_mm_loadu_si128((const void *)(text.ptr + size_min(passed, text.len - 16)))))
-        passed += 16;
-    if (passed >= text.len || (text.len >= 4 && text.len < 16 && is_plain_ascii(load_short(text))))
-        return true;
-    text = span_from(text, passed);
-#endif
-    for (size_t at = 0; at < text.len;) {
-        int32_t c = text.ptr[at] <= '~' ? text.ptr[at++] : utf8_next(text, &at);
-        if (c < ' ' || c == '"' || c == '\\' || (c > '~' && utf8_is_invisible(c)))
-            return false;
+/* Copies text that needs no more than a backslash here and there. NULL if it needs more. */
+__attribute__((noinline)) static char *copy_simple(char *out, span text) {
+    for (size_t at = 0;;) {
+        size_t stop = lanes_find(text, at, needs_a_look);
+        out = mempcpy(out, text.ptr + at, stop - at);
+        if (stop == text.len)
+            return out;
+        at = stop;
+        int32_t c = utf8_next(text, &at);
+        if (c == '"' || c == '\\')
+            *out++ = '\\';
+        else if (c < ' ' || utf8_is_invisible(c))
+            return NULL;
+        while (stop < at)
+            *out++ = (char)text.ptr[stop++];
     }
-    return true;
+}
+
+/* Most texts are short and can stand between quotes as they are, so they are copied as they are
+ * checked, in pieces that may overlap. */
+static inline char *copy_text(char *out, span text) {
+    if (text.len > 2 * LANES)
+        return copy_simple(out, text);
+    lanes first = {0}, last = {0};
+    if (text.len >= LANES) {
+        memcpy(out, memcpy(&first, text.ptr, LANES), LANES);
+        memcpy(out + text.len - LANES, memcpy(&last, text.ptr + text.len - LANES, LANES), LANES);
+    } else if (text.len >= 4) {
+        uint32_t words[4];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < COUNT_OF(words); i++) {
+            size_t at = size_min(4 * i, text.len - 4);
+            memcpy(out + at, memcpy(&words[i], text.ptr + at, 4), 4);
+        }
+        typedef uint32_t word_lanes __attribute__((vector_size(LANES)));
+        first = last = (lanes)(word_lanes){words[0], words[1], words[2], words[3]};
+    } else if (text.len) {
+        const size_t places[] = {0, text.len / 2, text.len - 1};
+        first += text.ptr[0];
+        last += text.ptr[text.len / 2];
+        last[0] = text.ptr[text.len - 1];
+        for (size_t i = 0; i < COUNT_OF(places); i++)
+            out[places[i]] = (char)text.ptr[places[i]];
+    }
+    if (!lanes_bits(needs_a_look(first, first) | needs_a_look(last, last)))
+        return out + text.len;
+    return copy_simple(out, text);
 }
 
 /* json-c leaves direction marks and the upper control codes bare, and a terminal obeys them. */
@@ -163,14 +186,18 @@ __attribute__((noinline)) static void add_escaped(struct json_stream *json, span
 void json_text(struct json_stream *json, span key, span text) {
     if (!text.ptr) {
         add_value(json, key, SPAN("null"));
-    } else if (!is_plain(text)) {
-        add_escaped(json, key, text);
+        return;
+    }
+    char *at = start_value(json, key, size_add(size_mul(text.len, 2), 2));
+    if (!at)
+        return;
+    *at++ = '"';
+    at = copy_text(at, text);
+    if (at) {
+        *at = '"';
+        end_value(json, at + 1);
     } else {
-        char *at = start_value(json, key, text.len + 2);
-        if (at) {
-            at[0] = at[text.len + 1] = '"';
-            memcpy(at + 1, text.ptr, text.len);
-        }
+        add_escaped(json, key, text);
     }
 }
 
@@ -193,16 +220,22 @@ void json_hex(struct json_stream *json, span key, span bytes) {
 }
 
 void json_number(struct json_stream *json, span key, uint64_t number) {
-    char digits[20];
-    size_t start = sizeof digits;
+    char *at = start_value(json, key, sizeof "18446744073709551615");
+    if (!at)
+        return;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        at++;
+    end_value(json, at + 1);
     do
-        digits[--start] = (char)('0' + number % 10);
+        *at-- = (char)('0' + number % 10);
     while (number /= 10);
-    add_value(json, key, span_of(digits + start, sizeof digits - start));
 }
 
 void json_flag(struct json_stream *json, span key, bool flag) {
-    add_value(json, key, flag ? SPAN("true") : SPAN("false"));
+    if (flag)
+        add_value(json, key, SPAN("true"));
+    else
+        add_value(json, key, SPAN("false"));
 }
 
 static int run_hook(struct json_object *value, struct printbuf *output, int level, int flags) {

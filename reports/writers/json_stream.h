@@ -19,9 +19,12 @@ void json_add_document(struct buf *out, const struct json_member *members, size_
 /* An empty buffer in which to put a text together, until the next call. */
 struct buf *json_draft(struct json_stream *json);
 
-/* What goes before a value: its key in an object, or nothing in an array or for a hook's value. */
-#define KEY(literal) SPAN("\"" literal "\":")
-#define NO_KEY SPAN("")
+/* What goes before a value: its key in an object, or nothing in an array or for a hook's value. It
+ * is padded so that it can be copied in whole blocks. */
+enum { KEY_BLOCK = 16 };
+#define PADDED(literal) span_of(literal "               ", sizeof(literal) - 1)
+#define KEY(literal) PADDED("\"" literal "\":")
+#define NO_KEY PADDED("")
 
 void json_open_object(struct json_stream *json, span key);
 void json_close_object(struct json_stream *json);

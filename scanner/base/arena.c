@@ -79,23 +79,28 @@ void arena_free(struct arena *arena) {
     *arena = arena_on(arena->budget);
 }
 
+/* Apart, so that the usual case saves no registers. */
+__attribute__((noinline)) static unsigned char *from_new_chunk(struct arena *arena, size_t size) {
+    size_t chunk_size = size_max(arena->chunk_size ? arena->chunk_size * 8 : FIRST_CHUNK, size);
+    chunk_size = size_min(chunk_size, LARGEST_CHUNK);
+    unsigned char *chunk = arena_resize(arena, NULL, chunk_size);
+    if (chunk) {
+        arena->next = chunk + size;
+        arena->left = chunk_size - size;
+        arena->chunk_size = chunk_size;
+    }
+    return chunk;
+}
+
 unsigned char *arena_bytes(struct arena *arena, size_t size) {
     if (size_add(size, 1) > LARGEST_IN_CHUNK)
         return arena_resize(arena, NULL, size);
     size = (size_max(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (size > arena->left) {
-        size_t chunk_size = size_max(arena->chunk_size ? arena->chunk_size * 8 : FIRST_CHUNK, size);
-        chunk_size = size_min(chunk_size, LARGEST_CHUNK);
-        unsigned char *chunk = arena_resize(arena, NULL, chunk_size);
-        if (!chunk)
-            return NULL;
-        arena->next = chunk;
-        arena->left = arena->chunk_size = chunk_size;
-    }
-    unsigned char *bytes = arena->next;
+    if (size > arena->left)
+        return from_new_chunk(arena, size);
     arena->next += size;
     arena->left -= size;
-    return bytes;
+    return arena->next - size;
 }
 
 void *arena_alloc(struct arena *arena, size_t size) {

@@ -41,4 +41,14 @@ static inline int ascii_hex_value(unsigned c) {
     return (c | 0x20) - 'a' < 6 ? (int)((c | 0x20) - 'a' + 10) : -1;
 }
 
+/* The 256 initialisers of a table that is indexed by a byte. */
+#define FOR_4_BYTES(f, n) f(n), f((n) + 1), f((n) + 2), f((n) + 3)
+#define FOR_16_BYTES(f, n)                                                                         \
+    FOR_4_BYTES(f, n), FOR_4_BYTES(f, (n) + 4), FOR_4_BYTES(f, (n) + 8), FOR_4_BYTES(f, (n) + 12)
+#define FOR_64_BYTES(f, n)                                                                         \
+    FOR_16_BYTES(f, n), FOR_16_BYTES(f, (n) + 16), FOR_16_BYTES(f, (n) + 32),                      \
+        FOR_16_BYTES(f, (n) + 48)
+#define FOR_EACH_BYTE(f)                                                                           \
+    FOR_64_BYTES(f, 0), FOR_64_BYTES(f, 64), FOR_64_BYTES(f, 128), FOR_64_BYTES(f, 192)
+
 #endif

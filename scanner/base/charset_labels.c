@@ -13,7 +13,7 @@ const char *charset_from_bom(span bytes, size_t *bom_length) {
         {SPAN_INIT("\xfe\xff"), "UTF-16BE"},
     };
     *bom_length = 0;
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+    for (size_t i = 0; span_at(bytes, 0) >= 0xef && i < COUNT_OF(marks); i++) {
         if (span_starts(bytes, marks[i].mark)) {
             *bom_length = marks[i].mark.len;
             return marks[i].canonical;

@@ -32,21 +32,35 @@ static inline bool cpu_has_avx512(void) {
 #define HAVE_AVX2 0
 #endif
 
+#if HAVE_SSE2
+static inline unsigned block_has(const unsigned char *bytes, unsigned char a, unsigned char b,
+                                 unsigned char c, unsigned char d) {
+    __m128i block = _mm_loadu_si128((const __m128i *)(const void *)bytes);
+    __m128i ab = _mm_or_si128(_mm_cmpeq_epi8(block, _mm_set1_epi8((char)a)),
+                              _mm_cmpeq_epi8(block, _mm_set1_epi8((char)b)));
+    __m128i cd = _mm_or_si128(_mm_cmpeq_epi8(block, _mm_set1_epi8((char)c)),
+                              _mm_cmpeq_epi8(block, _mm_set1_epi8((char)d)));
+    return (unsigned)_mm_movemask_epi8(_mm_or_si128(ab, cd));
+}
+#endif
+
 /* The offset of the first of four bytes at or after `from`, or `s.len`. Repeat a byte to look for
  * fewer. */
-static inline size_t span_skip_to(span s, size_t from, unsigned char a, unsigned char b,
-                                  unsigned char c, unsigned char d) {
+static inline __attribute__((always_inline)) size_t span_skip_to(span s, size_t from,
+                                                                 unsigned char a, unsigned char b,
+                                                                 unsigned char c, unsigned char d) {
     size_t at = size_min(from, s.len);
 #if HAVE_SSE2
-    for (; s.len - at >= 16; at += 16) {
-        __m128i block = _mm_loadu_si128((const __m128i *)(const void *)(s.ptr + at));
-        __m128i ab = _mm_or_si128(_mm_cmpeq_epi8(block, _mm_set1_epi8((char)a)),
-                                  _mm_cmpeq_epi8(block, _mm_set1_epi8((char)b)));
-        __m128i cd = _mm_or_si128(_mm_cmpeq_epi8(block, _mm_set1_epi8((char)c)),
-                                  _mm_cmpeq_epi8(block, _mm_set1_epi8((char)d)));
-        unsigned hits = (unsigned)_mm_movemask_epi8(_mm_or_si128(ab, cd));
-        if (hits)
-            return at + (size_t)__builtin_ctz(hits);
+    if (s.len >= 16) {
+        size_t last = s.len - 16;
+        for (; at < last; at += 16) {
+            unsigned hits = block_has(s.ptr + at, a, b, c, d);
+            if (hits)
+                return at + (size_t)__builtin_ctz(hits);
+        }
+        /* The last block overlaps what has been searched. */
+        return at + (size_t)__builtin_ctz((block_has(s.ptr + last, a, b, c, d) | 1 << 16) >>
+                                          (at - last));
     }
 #endif
     while (at < s.len && s.ptr[at] != a && s.ptr[at] != b && s.ptr[at] != c && s.ptr[at] != d)

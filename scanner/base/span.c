@@ -38,6 +38,10 @@ size_t span_rfind_byte(span s, unsigned char byte) {
     return hit ? (size_t)(hit - s.ptr) : NO_OFFSET;
 }
 
+bool span_same_but_for_case(span a, span b) {
+    return same_but_for_case(a, b);
+}
+
 void lower_in_place(unsigned char *text, size_t len) {
     enum { GROUP = 16 }; /* of a fixed size, so that the compiler makes one vector of it */
     size_t at = 0;
@@ -54,13 +58,6 @@ int span_compare(span a, span b) {
     size_t common = size_min(a.len, b.len);
     int order = common ? memcmp(a.ptr, b.ptr, common) : 0;
     return order ? order : (a.len > b.len) - (a.len < b.len);
-}
-
-bool span_in(span s, const span *set, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (span_ieq(s, set[i]))
-            return true;
-    return false;
 }
 
 span span_trim(span s) {

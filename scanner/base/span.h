@@ -89,11 +89,9 @@ static inline bool word_differs(const unsigned char *a, const unsigned char *b, 
     return (x ^ y) & ~((letters & 0x80 * ones) >> 2);
 }
 
-/* The functions with an `i` ignore ASCII case. They are quickest with a literal second. */
-static inline bool span_ieq(span a, span b) {
+/* For spans of one length. */
+static inline __attribute__((always_inline)) bool same_but_for_case(span a, span b) {
     size_t len = b.len;
-    if (a.len != len)
-        return false;
     if (len >= 8) {
         for (size_t at = 0; at + 8 < len; at += 8)
             if (word_differs(a.ptr + at, b.ptr + at, 8))
@@ -108,11 +106,19 @@ static inline bool span_ieq(span a, span b) {
     return true;
 }
 
+bool span_same_but_for_case(span a, span b);
+
+/* The functions with an `i` ignore ASCII case. They are quickest with a literal second. */
+static inline __attribute__((always_inline)) bool span_ieq(span a, span b) {
+    return a.len == b.len &&
+           (__builtin_constant_p(b.len) ? same_but_for_case(a, b) : span_same_but_for_case(a, b));
+}
+
 static inline bool span_starts(span s, span prefix) {
     return s.len >= prefix.len && span_eq(span_of(s.ptr, prefix.len), prefix);
 }
 
-static inline bool span_istarts(span s, span prefix) {
+static inline __attribute__((always_inline)) bool span_istarts(span s, span prefix) {
     return s.len >= prefix.len && span_ieq(span_of(s.ptr, prefix.len), prefix);
 }
 
@@ -138,8 +144,16 @@ size_t span_rfind_byte(span s, unsigned char byte);
 void lower_in_place(unsigned char *text, size_t len);
 /* Orders like memcmp, the shorter first. */
 int span_compare(span a, span b);
+
 /* Whether `s` equals, ignoring case, one of `count` spans. */
-bool span_in(span s, const span *set, size_t count);
+static inline bool span_in(span s, const span *set, size_t count) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        if (span_ieq(s, set[i]))
+            return true;
+    return false;
+}
+
 /* Without leading and trailing white space. */
 span span_trim(span s);
 /* Returns what comes before the next `separator` and moves `*rest` past it. */

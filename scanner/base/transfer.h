@@ -31,16 +31,6 @@ struct qp_faults {
     bool escaped_break; /* any =0D or =0A */
 };
 
-/* The 256 initialisers of a table that is indexed by a byte. */
-#define FOR_4_BYTES(f, n) f(n), f((n) + 1), f((n) + 2), f((n) + 3)
-#define FOR_16_BYTES(f, n)                                                                         \
-    FOR_4_BYTES(f, n), FOR_4_BYTES(f, (n) + 4), FOR_4_BYTES(f, (n) + 8), FOR_4_BYTES(f, (n) + 12)
-#define FOR_64_BYTES(f, n)                                                                         \
-    FOR_16_BYTES(f, n), FOR_16_BYTES(f, (n) + 16), FOR_16_BYTES(f, (n) + 32),                      \
-        FOR_16_BYTES(f, (n) + 48)
-#define FOR_EACH_BYTE(f)                                                                           \
-    FOR_64_BYTES(f, 0), FOR_64_BYTES(f, 64), FOR_64_BYTES(f, 128), FOR_64_BYTES(f, 192)
-
 /* False without memory. */
 bool base64_transfer(const struct transfer *transfer, enum base64_padding padding,
                      struct base64_faults *faults);

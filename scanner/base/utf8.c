@@ -48,7 +48,9 @@ void utf8_add_valid(struct buf *out, span text) {
 }
 
 bool utf8_is_invisible(int32_t code_point) {
-    enum { BRAILLE_BLANK = 0x2800 };
+    enum { BRAILLE_BLANK = 0x2800, NO_BREAK_SPACE = 0xa0, SOFT_HYPHEN = 0xad, FIRST_MARK = 0x300 };
+    if (code_point >= NO_BREAK_SPACE && code_point < FIRST_MARK)
+        return code_point == SOFT_HYPHEN;
     return (U_GET_GC_MASK(code_point) &
             (U_GC_CC_MASK | U_GC_CF_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) ||
            u_hasBinaryProperty(code_point, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) ||

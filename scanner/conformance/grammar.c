@@ -17,8 +17,7 @@ static void note_obsolete(struct parse *parse, size_t offset, const char *cause)
 }
 
 static bool is_atext(unsigned char c) {
-    return ascii_is_alnum(c) || c > 127 || c == '/' || c == '=' || c == '?' ||
-           (c != '.' && is_token_char(c));
+    return LEXICAL_CLASSES[c] & IN_ATOM;
 }
 
 static bool starts_word(unsigned char c) {
@@ -48,8 +47,7 @@ static bool finish(struct parse *parse) {
 
 static bool skip_atom(struct lexer *lexer) {
     size_t start = lexer->at;
-    while (is_atext(lex_peek(lexer)))
-        lexer->at++;
+    lex_run(lexer, IN_ATOM);
     return lexer->at > start;
 }
 

@@ -1,6 +1,6 @@
 #include "scanner/conformance/location.h"
 
-#include "scanner/conformance/lanes.h"
+#include "scanner/base/lanes.h"
 #include "scanner/conformance/uri.h"
 #include "scanner/mime/encoded_word.h"
 #include "scanner/mime/lexer.h"

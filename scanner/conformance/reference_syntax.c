@@ -1,8 +1,8 @@
 #include "scanner/conformance/reference_syntax.h"
 
 #include "scanner/base/codec.h"
+#include "scanner/base/lanes.h"
 #include "scanner/conformance/grammar.h"
-#include "scanner/conformance/lanes.h"
 #include "scanner/mime/encoded_word.h"
 
 static span unescaped(span text, struct buf *scratch) {

@@ -1,7 +1,7 @@
 #include "scanner/conformance/text.h"
 
 #include "scanner/base/charset.h"
-#include "scanner/conformance/lanes.h"
+#include "scanner/base/lanes.h"
 #include "scanner/mime/charset_check.h"
 
 enum { ESC = 0x1b };

@@ -1,7 +1,7 @@
 #include "scanner/conformance/uri.h"
 
 #include "scanner/base/codec.h"
-#include "scanner/conformance/lanes.h"
+#include "scanner/base/lanes.h"
 
 #include <uriparser/Uri.h>
 

@@ -1,5 +1,5 @@
 /* The checks that apply to any field, and the dispatch to those of the MIME fields. */
-#include "scanner/base/simd.h"
+#include "scanner/base/lanes.h"
 #include "scanner/mime/parser.h"
 
 #include <unicode/unorm2.h>
@@ -39,7 +39,9 @@ static const struct named_kind other_fields[] = {
     {SPAN_INIT("Keywords"), FIELD_OF_PHRASES},
 };
 
-static enum mime_field_kind find_kind(span name, const struct named_kind *table, size_t count) {
+static inline __attribute__((always_inline)) enum mime_field_kind
+find_kind(span name, const struct named_kind *table, size_t count) {
+#pragma GCC unroll 16
     for (size_t i = 0; i < count; i++)
         if (span_ieq(name, table[i].name))
             return table[i].kind;
@@ -57,30 +59,14 @@ enum mime_field_kind field_kind(span name) {
     return find_kind(name, resendable_fields, COUNT_OF(resendable_fields));
 }
 
-static inline unsigned char is_control(unsigned char c) {
-    return (
-        unsigned char)((((unsigned char)(c - 1) < 31) & (c != '\t') & (c != '\n') & (c != '\r')) |
-                       (c == 127));
-}
-
-/* The inner loop has a fixed length and no exit, so that compilers vectorise it. */
-static bool has_control(span text) {
-    enum { RUN = 32 };
-    unsigned char found = 0;
-    size_t at = 0;
-    for (; text.len - at >= RUN; at += RUN)
-        for (size_t i = 0; i < RUN; i++)
-            found |= is_control(text.ptr[at + i]);
-    for (; at < text.len; at++)
-        found |= is_control(text.ptr[at]);
-    return found;
+LANES_INLINE lane_mask is_control(lanes bytes, lanes next) {
+    (void)next;
+    return (lanes_between(bytes, 1, 31) & ~lanes_between(bytes, '\t', '\n') & (bytes != '\r')) |
+           (bytes == 127);
 }
 
 static void check_controls(const struct subject *on, const struct mime_field *field) {
-    struct tally controls = {0};
-    for (size_t at = 0; at < field->value.len; at++)
-        if (is_control(field->value.ptr[at]))
-            tally_add(&controls, at);
+    struct tally controls = lanes_tally(field->value, 0, is_control);
     FAULT_TALLY(on, HEADER_CONTROL_CHAR, &controls, field->value_offset,
                 "The field %s holds the control character 0x%02X.", QUOTE(field->name),
                 field->value.ptr[controls.at[0]]);
@@ -222,7 +208,8 @@ void read_fields(const struct subject *on, const struct line_counts *counts) {
     const struct mime_entity *entity = on->entity;
     const struct mime_field *firsts[MIME_FIELD_KINDS] = {0};
     span header = span_between(on->region->bytes, entity->header_offset, entity->body_offset);
-    bool controls = has_control(header);
+    bool controls = lanes_find(header, 0, is_control) < header.len;
+    bool may_have_words = span_find_byte(header, 0, '?') != NO_OFFSET;
     size_t utf8 = NO_OFFSET, word = NO_OFFSET;
     for (size_t i = 0; i < entity->field_count; i++) {
         const struct mime_field *field = &entity->fields[i];
@@ -232,7 +219,8 @@ void read_fields(const struct subject *on, const struct line_counts *counts) {
             utf8 = size_min(utf8, check_high_octets(on, field));
         if (field_has_comments(field->kind) && is_whole(on, field))
             check_closed(on, field);
-        word = size_min(word, check_encoded_words(on, field));
+        if (may_have_words)
+            word = size_min(word, check_encoded_words(on, field));
         if (field->kind >= MIME_FIELD_KINDS)
             continue;
         if (firsts[field->kind])

@@ -2,16 +2,14 @@
 
 #include "scanner/base/simd.h"
 
-bool is_token_char(unsigned char c) {
-#define BIT(c) ((uint64_t)1 << (c) % 64)
-    static const uint64_t not_token[2] = {
-        (BIT(' ' + 1) - 1) | BIT('(') | BIT(')') | BIT('<') | BIT('>') | BIT(',') | BIT(';') |
-            BIT(':') | BIT('"') | BIT('/') | BIT('?') | BIT('='),
-        BIT('@') | BIT('\\') | BIT('[') | BIT(']') | BIT(127),
-    };
-    return c < 128 && !(not_token[c / 64] & BIT(c));
-#undef BIT
-}
+#define IS_SPECIAL(c)                                                                              \
+    ((c) == '(' || (c) == ')' || (c) == '<' || (c) == '>' || (c) == '@' || (c) == ',' ||           \
+     (c) == ';' || (c) == ':' || (c) == '\\' || (c) == '"' || (c) == '[' || (c) == ']')
+#define IS_IN_ATOM(c) ((c) > ' ' && (c) != 127 && (c) != '.' && !IS_SPECIAL(c))
+#define IS_IN_TOKEN(c)                                                                             \
+    ((c) > ' ' && (c) < 127 && (c) != '/' && (c) != '?' && (c) != '=' && !IS_SPECIAL(c))
+#define CLASSES_OF(c) (IS_IN_TOKEN(c) * IN_TOKEN | IS_IN_ATOM(c) * IN_ATOM)
+const unsigned char LEXICAL_CLASSES[256] = {FOR_EACH_BYTE(CLASSES_OF)};
 
 bool is_token(span text) {
     struct lexer lexer = lexer_on(text);
@@ -22,27 +20,10 @@ static span taken_since(const struct lexer *lexer, size_t start) {
     return span_between(lexer->text, start, lexer->at);
 }
 
-bool lex_fws(struct lexer *lexer) {
-    size_t start = lexer->at;
-    while (is_fws(lex_peek(lexer)))
-        lexer->at++;
-    return lexer->at > start;
-}
-
-bool lex_cfws(struct lexer *lexer) {
-    size_t start = lexer->at;
+void lex_past_cfws(struct lexer *lexer) {
     do
         lex_fws(lexer);
     while (lex_peek(lexer) == '(' && lex_comment(lexer).len);
-    return lexer->at > start;
-}
-
-span lex_token(struct lexer *lexer) {
-    size_t start = lexer->at, end = start;
-    while (end < lexer->text.len && is_token_char(lexer->text.ptr[end]))
-        end++;
-    lexer->at = end;
-    return taken_since(lexer, start);
 }
 
 span lex_digits(struct lexer *lexer) {

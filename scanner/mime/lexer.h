@@ -36,16 +36,50 @@ static inline bool is_fws(unsigned c) {
     return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
-bool is_token_char(unsigned char c);
+/* An atom may also hold UTF-8 (RFC 6532). */
+enum lexical_class { IN_TOKEN = 1, IN_ATOM = 2 };
+extern const unsigned char LEXICAL_CLASSES[256];
+
+static inline bool is_token_char(unsigned char c) {
+    return LEXICAL_CLASSES[c] & IN_TOKEN;
+}
+
 /* Whether `text` is one token. */
 bool is_token(span text);
 
-/* These say whether they skipped anything. */
-bool lex_fws(struct lexer *lexer);
-bool lex_cfws(struct lexer *lexer);
+void lex_past_cfws(struct lexer *lexer);
+
+/* These two say whether they skipped anything. */
+static inline bool lex_fws(struct lexer *lexer) {
+    size_t start = lexer->at, end = start;
+    while (is_fws(span_at(lexer->text, end)))
+        end++;
+    lexer->at = end;
+    return end > start;
+}
+
+static inline bool lex_cfws(struct lexer *lexer) {
+    size_t start = lexer->at;
+    unsigned char next = lex_peek(lexer);
+    if (next <= ' ' || next == '(')
+        lex_past_cfws(lexer);
+    return lexer->at > start;
+}
 
 /* These give what they moved past, which is empty if something else comes next. */
-span lex_token(struct lexer *lexer);
+static inline span lex_run(struct lexer *lexer, enum lexical_class class) {
+    span text = lexer->text;
+    size_t start = lexer->at, end = start;
+    while (end < text.len && LEXICAL_CLASSES[text.ptr[end]] & class)
+        end++;
+    lexer->at = end;
+    return span_between(text, start, end);
+}
+
+static inline span lex_token(struct lexer *lexer) {
+    return lex_run(lexer, IN_TOKEN);
+}
+
 span lex_digits(struct lexer *lexer);
 span lex_letters(struct lexer *lexer);
 span lex_comment(struct lexer *lexer); /* with its parentheses */

@@ -7,6 +7,15 @@ static const unsigned char registry[] = {
 };
 
 bool media_type_registered(span type) {
+    static const span usual[] = {
+        SPAN_INIT("text/plain"),        SPAN_INIT("text/html"),
+        SPAN_INIT("text/css"),          SPAN_INIT("multipart/mixed"),
+        SPAN_INIT("multipart/related"), SPAN_INIT("multipart/alternative"),
+        SPAN_INIT("message/rfc822"),    SPAN_INIT("application/octet-stream"),
+        SPAN_INIT("image/png"),         SPAN_INIT("image/jpeg"),
+        SPAN_INIT("image/gif")};
+    if (span_in(type, usual, COUNT_OF(usual)))
+        return true;
     span text = span_of(registry, sizeof registry);
     size_t low = 0, high = text.len;
     while (low < high) {

@@ -337,7 +337,8 @@ struct mime_params read_params(const struct subject *on, struct lexer *lexer) {
         count ? ARENA_ARRAY(on->report->arena, struct mime_param, count) : NULL;
     if (!params)
         return (struct mime_params){0};
-    qsort(written, count, sizeof *written, by_name_and_form);
+    if (count > 1)
+        qsort(written, count, sizeof *written, by_name_and_form);
     const struct mime_param *other_form = NULL;
     for (size_t start = 0, end; start < count; start = end) {
         const struct mime_param *head = &written[start].param;
@@ -350,6 +351,7 @@ struct mime_params read_params(const struct subject *on, struct lexer *lexer) {
             check_conflict(on, other_form, first);
         other_form = first;
     }
-    qsort(params, made, sizeof *params, by_offset);
+    if (made > 1)
+        qsort(params, made, sizeof *params, by_offset);
     return (struct mime_params){params, made};
 }

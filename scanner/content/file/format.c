@@ -117,9 +117,11 @@ enum file_format format_family(enum file_format format) {
     return formats[format].family;
 }
 
-static enum file_format find_label(const struct label *labels, size_t count, span text) {
+/* `text` is not empty. */
+static inline enum file_format find_label(const struct label *labels, size_t count, span text) {
+#pragma GCC unroll 128
     for (size_t i = 0; i < count; i++)
-        if (span_ieq(labels[i].text, text))
+        if (ascii_lower(text.ptr[0]) == labels[i].text.ptr[0] && span_ieq(text, labels[i].text))
             return labels[i].format;
     return FILE_UNKNOWN;
 }
@@ -127,6 +129,7 @@ static enum file_format find_label(const struct label *labels, size_t count, spa
 enum file_format format_of_type(span type) {
     if (!type.len)
         return FILE_UNKNOWN;
+#pragma GCC unroll 128
     for (enum file_format format = 0; format < FILE_FORMATS; format++)
         if (span_eq(formats[format].type.name, type))
             return format;

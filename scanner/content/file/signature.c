@@ -263,15 +263,25 @@ static enum file_format format_of_trailer(span bytes) {
     return span_starts(trailer, SPAN("koly\0\0\0\4")) ? FILE_DMG : FILE_UNKNOWN;
 }
 
+static bool is_signed(span bytes, const struct signature *entry) {
+    return has(bytes, entry->offset, entry->magic) && (!entry->confirm || entry->confirm(bytes));
+}
+
+static enum file_format find_signature(span bytes) {
+    /* Unrolled, each row is one comparison with a constant. */
+#pragma GCC unroll 128
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (span_at(bytes, signatures[i].offset) == signatures[i].magic.ptr[0] &&
+            is_signed(bytes, &signatures[i]))
+            return signatures[i].format;
+    return FILE_UNKNOWN;
+}
+
 enum file_format format_of_signature(span bytes) {
     /* A tar file begins with the name of its first member, which can be any other magic. */
     enum file_format format = is_tar(bytes) ? FILE_TAR : format_of_trailer(bytes);
-    for (size_t i = 0; format == FILE_UNKNOWN && i < COUNT_OF(signatures); i++) {
-        const struct signature *entry = &signatures[i];
-        if (span_at(bytes, entry->offset) == entry->magic.ptr[0] &&
-            has(bytes, entry->offset, entry->magic) && (!entry->confirm || entry->confirm(bytes)))
-            format = entry->format;
-    }
+    if (format == FILE_UNKNOWN)
+        format = find_signature(bytes);
     if (format == FILE_COMPOUND)
         return compound_kind(bytes);
     return format == FILE_ZIP ? zip_kind(bytes) : format;

@@ -1,5 +1,6 @@
 /* Text formats by how they begin. Markup or code further down does not count, because prose may
  * quote it. */
+#include "scanner/base/lanes.h"
 #include "scanner/content/file/format.h"
 
 enum { WINDOW = 1024 };
@@ -145,6 +146,7 @@ static enum file_format format_of_code(span text) {
         text = skip_past(text, text.ptr[1] == '*' ? SPAN("*/") : SPAN("\n"));
     text = span_sub(text, 0, WINDOW);
     unsigned char first = ascii_lower(span_at(text, 0));
+#pragma GCC unroll 64
     for (size_t i = 0; i < COUNT_OF(openings); i++)
         if (openings[i].pattern.ptr[0] == first && opens_with(text, openings[i].pattern))
             return openings[i].format;
@@ -206,18 +208,15 @@ static enum file_format format_of_markup(span text) {
     return format == FILE_UNKNOWN && commented ? FILE_HTML : format;
 }
 
+/* Text has these control codes: BS to CR, the shifts and escape of ISO 2022, and EOF. */
+LANES_INLINE lane_mask is_binary(lanes bytes, lanes next) {
+    (void)next;
+    return lanes_between(bytes, 0, 0x1F) & ~lanes_between(bytes, 8, 0x0F) &
+           ~lanes_between(bytes, 0x1A, 0x1B);
+}
+
 static bool has_binary_byte(span text) {
-    /* The control codes that text has: BS to CR, the shifts and escape of ISO 2022, and EOF. */
-    const uint32_t usual = 0xFF00U | 1U << 0x1A | 1U << 0x1B;
-    unsigned char lowest = 0xFF;
-    for (size_t i = 0; i < text.len; i++) {
-        unsigned char c = (unsigned char)(text.ptr[i] - 8U < 8 ? ' ' : text.ptr[i]);
-        lowest = c < lowest ? c : lowest;
-    }
-    for (size_t i = 0; lowest < ' ' && i < text.len; i++)
-        if (text.ptr[i] < ' ' && !(usual >> text.ptr[i] & 1))
-            return true;
-    return false;
+    return lanes_find(text, 0, is_binary) < text.len;
 }
 
 static enum file_format format_of_narrow_text(span text) {

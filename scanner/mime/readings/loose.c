@@ -1,6 +1,6 @@
 #include "scanner/mime/readings/loose.h"
 
-#include "scanner/base/simd.h"
+#include "scanner/base/lanes.h"
 
 static bool is_break(unsigned char c) {
     return c == '\r' || c == '\n';
@@ -25,10 +25,13 @@ size_t loose_break_before(span text, size_t at) {
     return at && is_break(span_at(text, at - 1)) ? at - 1 : at;
 }
 
+LANES_INLINE lane_mask ends_name(lanes bytes, lanes next) {
+    (void)next;
+    return ~lanes_between(bytes, '!', '~') | (bytes == ':');
+}
+
 bool loose_field(span text, size_t *at, struct loose_field *field) {
-    size_t end = *at;
-    while (end < text.len && text.ptr[end] > ' ' && text.ptr[end] < 0x7f && text.ptr[end] != ':')
-        end++;
+    size_t end = size_max(*at, lanes_find(text, *at, ends_name));
     field->name = span_between(text, *at, end);
     while (end < text.len && (ascii_is_wsp(text.ptr[end]) || text.ptr[end] == 0))
         end++;

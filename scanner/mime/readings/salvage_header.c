@@ -13,6 +13,11 @@ unsigned salvage_decoders(span value) {
         {SPAN_INIT("printable"), DECODER_QP_LOOSE}, {SPAN_INIT("uue"), DECODER_UUENCODE},
         {SPAN_INIT("bit"), DECODER_NONE},           {SPAN_INIT("binary"), DECODER_NONE},
     };
+    value = span_trim(value);
+    if (span_ieq(value, SPAN("base64")))
+        return 1U << DECODER_BASE64;
+    if (span_ieq(value, SPAN("quoted-printable")))
+        return 1U << DECODER_QP_LOOSE;
     unsigned decoders = 0;
     size_t matched[COUNT_OF(words)] = {0};
     for (size_t at = 0; at < value.len; at++) {
@@ -64,7 +69,7 @@ static bool header_goes_on(span text, size_t empty_line) {
     if (span_starts(span_from(text, loose_break_before(text, empty_line)), SPAN("\r\n\r\n")))
         return false;
     span rest = span_sub(text, empty_line, LONGEST_HEADER_TAIL);
-    size_t end = span_find(rest, 0, SPAN("\r\n\r\n"));
+    size_t end = span_find(rest, span_find_byte(rest, 0, '\r'), SPAN("\r\n\r\n"));
     rest = span_sub(rest, 0, end);
     return end != NO_OFFSET && loose_dash_line(rest, 0) == rest.len &&
            span_ifind(rest, 0, SPAN("\r\ncontent-")) != NO_OFFSET;

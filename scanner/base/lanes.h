@@ -1,7 +1,7 @@
 /* Searches that test sixteen bytes at a time. They are written with the compiler's generic vectors,
  * so that one form serves every processor. */
-#ifndef MHTSCAN_CONFORMANCE_LANES_H
-#define MHTSCAN_CONFORMANCE_LANES_H
+#ifndef MHTSCAN_BASE_LANES_H
+#define MHTSCAN_BASE_LANES_H
 
 #include "scanner/base/simd.h"
 #include "scanner/base/tally.h"
@@ -19,40 +19,52 @@ LANES_INLINE lane_mask lanes_between(lanes bytes, unsigned char low, unsigned ch
     return (lane_mask)(bytes - low <= (unsigned char)(high - low));
 }
 
+/* A bit for each marked lane, the first lowest. */
+LANES_INLINE unsigned lanes_bits(lane_mask mask) {
+#if HAVE_SSE2
+    return (unsigned)_mm_movemask_epi8((__m128i)mask);
+#else
+    unsigned marks = 0;
+    uint64_t halves[2];
+    memcpy(halves, &mask, sizeof halves);
+    for (unsigned lane = 0; (halves[0] | halves[1]) && lane < LANES; lane++)
+        marks |= (mask[lane] ? 1U : 0) << lane;
+    return marks;
+#endif
+}
+
 /* The marks of the bytes from `at`, with the first in bit 0. `at` is inside `s`. */
 LANES_INLINE unsigned lanes_marks(span s, size_t at, lane_test *test) {
     lanes bytes, next;
-    size_t left = s.len - at;
+    size_t left = s.len - at, overlap = 0;
     if (left > LANES) {
         memcpy(&bytes, s.ptr + at, LANES);
         memcpy(&next, s.ptr + at + 1, LANES);
+    } else if (s.len >= LANES) {
+        overlap = LANES - left;
+        memcpy(&bytes, s.ptr + s.len - LANES, LANES);
+        next = __builtin_shufflevector(bytes, (lanes){0}, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13,
+                                       14, 15, 16);
     } else {
         unsigned char tail[LANES + 1] = {0};
         memcpy(tail, s.ptr + at, left);
         memcpy(&bytes, tail, LANES);
         memcpy(&next, tail + 1, LANES);
     }
-    lane_mask mask = test(bytes, next);
-    unsigned marks = 0;
-#if HAVE_SSE2
-    marks = (unsigned)_mm_movemask_epi8((__m128i)mask);
-#else
-    uint64_t halves[2];
-    memcpy(halves, &mask, sizeof halves);
-    for (unsigned lane = 0; (halves[0] | halves[1]) && lane < LANES; lane++)
-        marks |= (mask[lane] ? 1U : 0) << lane;
-#endif
-    return left > LANES ? marks : marks & ((1U << left) - 1);
+    unsigned marks = lanes_bits(test(bytes, next));
+    return left > LANES ? marks : marks >> overlap & ((1U << left) - 1);
 }
 
 /* The offset of the first marked byte at or after `from`, or `s.len`. */
 LANES_INLINE size_t lanes_find(span s, size_t from, lane_test *test) {
-    for (size_t at = from; at < s.len; at += LANES) {
+    size_t at = from;
+    for (; at < s.len && s.len - at > LANES; at += LANES) {
         unsigned marks = lanes_marks(s, at, test);
         if (marks)
             return at + (size_t)__builtin_ctz(marks);
     }
-    return s.len;
+    unsigned marks = at < s.len ? lanes_marks(s, at, test) : 0;
+    return marks ? at + (size_t)__builtin_ctz(marks) : s.len;
 }
 
 LANES_INLINE struct tally lanes_tally(span s, size_t from, lane_test *test) {
