@@ -190,17 +190,22 @@ static struct mime_head find_message(const struct body *body, struct content_typ
     return head;
 }
 
-/* Word finds a message behind anything. In a body text or a page's resource, MIME is a quotation.
- */
+static bool is_sent_to_word(const struct scan *scan, const struct part *file) {
+    return sniff_name(file ? file->filename : scan->report->path).class == CLASS_CONTAINER ||
+           (file && sniff_declared(file->declared_type).class == CLASS_CONTAINER);
+}
+
+/* Word finds a message behind anything, even a harmless header. In a body text, such as a bounce's,
+ * or in a page's resource, MIME is a quotation. */
 static bool may_hide_message(const struct scan *scan, const struct body *body,
                              struct content_type detected, const span *types) {
     if (body->searched)
         return false;
-    /* So it is in a bounce that has only the one part, unless its name sends it to Word. */
-    bool is_mail_body = body->leaf && scan->report->profile == PROFILE_MAIL &&
-                        sniff_name(scan->report->path).class != CLASS_CONTAINER;
-    if ((!body->part->parent && !is_mail_body) || types[CLASS_MIME].ptr ||
-        types[CLASS_CONTAINER].ptr)
+    const struct part *parent = body->part->parent;
+    bool is_only_part = body->leaf && !body->leaf->parent;
+    bool is_mail_body = is_only_part && strcmp(scan->report->kind, "mail") == 0;
+    if ((!parent && !is_mail_body) || (is_only_part && is_sent_to_word(scan, parent)) ||
+        types[CLASS_MIME].ptr || types[CLASS_CONTAINER].ptr)
         return true;
     bool is_text = detected.class >= CLASS_TEXT && detected.class <= CLASS_VBSCRIPT;
     if (!is_text)

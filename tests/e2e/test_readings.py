@@ -156,3 +156,13 @@ def test_a_separator_line_cannot_cut_a_part_of_a_single_message():
     assert has_marker(scan(separator + archive(html_part(ambiguity.QP, text)), *MARKER_RULES))
     cut_off = separator + archive(PLAIN)[:-14] + CRLF + CRLF
     assert len(reports("scan", "-", stdin=cut_off + separator + archive(PLAIN))) == 2
+
+
+@pytest.mark.parametrize("label", [b"application/octet-stream; name=a.doc", b"application/msword"])
+def test_a_harmless_header_hides_no_archive_from_word(label):
+    hidden = archive(html_part(ambiguity.SEVEN_BIT, b"<hta:application id=a>"))
+    document = b"To: a@example.com\r\nContent-Type: text/plain\r\n\r\nSome words.\r\n" + hidden
+    mail = (b"To: a@example.com\r\nContent-Type: multipart/mixed; boundary=outer\r\n\r\n--outer\r\n"
+            b"Content-Type: %s\r\nContent-Transfer-Encoding: base64\r\n\r\n%s\r\n--outer--\r\n"
+            % (label, base64.encodebytes(document).replace(b"\n", b"\r\n")))
+    assert ids(scan(mail)["findings"]) >= ids(scan(hidden)["findings"]) > set()
