@@ -16,7 +16,8 @@ struct rule_sources {
     bool for_tests;     /* take only packs and lists from the policy, so that no finding changes */
 };
 
-/* NULL, with lines of the form "file:line: cause" in `errors`, unless everything loads. */
+/* NULL, with lines of the form "file:line: cause" in `errors`, unless everything loads. A
+ * warning may be there even then. */
 struct ruleset *ruleset_load(const struct rule_sources *sources, struct buf *errors);
 void ruleset_free(struct ruleset *rules);
 /* In hex. It covers the packs, the lists and the policy. */

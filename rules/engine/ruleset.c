@@ -55,6 +55,13 @@ static void read_sources(struct loader *loader, const struct rule_sources *sourc
     }
     for (size_t i = 0; i < sources->path_count; i++)
         packs_add_path(&loader->list, sources->paths[i]);
+    bool any_given = !sources->path_count;
+    FOR_EACH(const struct pack, pack, &loader->list.packs)
+        any_given |= !pack->built_in && (pack->root || pack->file.failed);
+    if (!any_given)
+        buf_printf(loader->list.errors,
+                   "%s: warning: it is empty, or a folder with no *.yaml or *.yml file\n",
+                   sources->paths[0]);
 }
 
 /* Ids travel in mail headers, SMTP replies and metric labels, so they are kept plain. */

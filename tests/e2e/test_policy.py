@@ -126,3 +126,15 @@ def test_a_wrong_policy_is_refused(tmp_path, text, cause):
     result = run("scan", "--config", policy, "-", stdin=archive())
     assert result.returncode == 2 and not result.stdout
     assert f"{policy}:2: " in result.stderr.decode() and cause in result.stderr.decode()
+
+
+@pytest.mark.parametrize("rule_id, markup", [
+    ("active.script", '<script src="https://{}/a.js"></script>'),
+    ("active.auto-redirect", '<meta http-equiv=refresh content="0;url=https://{}/">'),
+])
+def test_a_domain_allows_a_script_or_a_refresh_from_there_only(tmp_path, rule_id, markup):
+    policy = write(tmp_path / "policy.yaml",
+                   {"allow": {"rule": rule_id, "domain": "example.org", "reason": "Ours."}})
+    ours, theirs = (ids(scan(archive(markup.format(host).encode()), "--config", policy)["findings"])
+                    for host in ("cdn.example.org", "example.invalid"))
+    assert theirs - ours == {rule_id}

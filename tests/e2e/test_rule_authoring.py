@@ -198,3 +198,10 @@ def test_the_examples_in_the_manual_load(tmp_path):
     policy = write(tmp_path / "policy.yaml", first_yaml_block("policy.md"))
     result = run("rules", "list", "--config", policy, "--format", "json", "local")
     assert json.loads(result.stdout)["rule"]["id"] == "local.file-host", result.stderr
+
+
+@pytest.mark.parametrize("name, text", [("rules.txt", SOUND), ("rules.yaml", "")])
+def test_a_rules_option_that_adds_nothing_gets_a_warning(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    result = run("scan", "--rules", tmp_path, "-", stdin=archive())
+    assert result.returncode == 0 and f"{tmp_path}: warning".encode() in result.stderr

@@ -129,6 +129,8 @@ void page_script(struct page *page, const struct token *tag, span text, size_t o
         .in_svg = page->svg_depth,
         TARGET_VALUES(target),
     };
+    if (target.remote && !fact.text.len)
+        fact.fact.subject = target.target;
     analysis_emit(page->analysis, &fact.fact);
     if (kind > KIND_VBSCRIPT || !(fact.text.len || source.len))
         return;

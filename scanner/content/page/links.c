@@ -287,6 +287,8 @@ static void read_refresh(struct page *page, const struct token *tag) {
                                 .in_noscript = page->in_noscript,
                                 .self = !leaves_document(url) || span_eq(url, own),
                                 TARGET_VALUES(target)};
+    if (target.remote)
+        fact.fact.subject = target.target;
     page->has_refresh = true;
     analysis_emit(page->analysis, &fact.fact);
 }
