@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -106,8 +107,9 @@ def listeners(setting: Setting) -> None:
     daemon.compare(setting.folder, random.Random(3).sample(files, len(files)))
 
 
-SECTIONS = {"speed": speed, "rules": rules, "scaling": scaling, "interfaces": interfaces,
-            "daemon": listeners, "worst": lambda setting: worst.compare(setting.folder, [])}
+SECTIONS: dict[str, Callable[[Setting], None]] = {
+    "speed": speed, "rules": rules, "scaling": scaling, "interfaces": interfaces,
+    "daemon": listeners, "worst": lambda setting: worst.compare(setting.folder, [])}
 
 
 def main(names: list[str]) -> None:

@@ -6,6 +6,7 @@ import itertools
 import quopri
 import zipfile
 from collections.abc import Callable
+from typing import Any
 
 from support import archives, compound
 
@@ -76,8 +77,8 @@ def in_everything(data: bytes, level: int) -> bytes:
     return in_multipart(entity("text/html", in_frame(stored, b"application/zip")), level)
 
 
-def many(make: Callable[[range], bytes], item_size: int) -> Shape:
-    return lambda size: make(range(max(1, size // item_size)))
+def many(make: Callable[[range], Any], item_size: int) -> Shape:
+    return lambda size: bytes(make(range(max(1, size // item_size))))
 
 
 def zipped(file: Shape) -> Shape:
@@ -88,8 +89,8 @@ def zipped(file: Shape) -> Shape:
 
 
 def macro(*pieces: str) -> Shape:
-    return zipped(lambda size: compound.compound(
-        compound.vba_project({"A": flood(*pieces)(size * 8 // 9).decode().replace("\r", "")})))
+    return zipped(lambda size: bytes(compound.compound(
+        compound.vba_project({"A": flood(*pieces)(size * 8 // 9).decode().replace("\r", "")}))))
 
 
 def rtf(*pieces: str) -> Shape:
