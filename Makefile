@@ -1,7 +1,7 @@
 # `make` builds into build/ and installs nothing. `make help` lists the other targets.
 
 VERSION := 0.1.0
-BUILD ?= build
+BUILD := build
 PYTHON ?= /usr/bin/python3
 CFLAGS ?= -O2 -g
 SONAME := libmhtscan.so.0

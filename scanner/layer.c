@@ -141,9 +141,19 @@ void layer_take(void *context, const struct candidate *candidate) {
     arena_free(&scratch);
 }
 
-static bool is_read_alike(const struct readings *readings, const struct mime_entity *entity) {
-    return entity && !readings->scan->options->every_reading &&
-           !readings_of(readings, entity)->disputed && !splits_on_content(entity);
+/* Moves past the header of an entity that every reader takes alike, and past its body if that is
+ * sound base64, which holds no field. */
+static bool pass_plain_entity(const struct layer *layer, const struct mime_entity *entity,
+                              struct salvage *salvage) {
+    const struct readings *readings = layer->readings;
+    if (!entity || readings->scan->options->every_reading ||
+        readings_of(readings, entity)->disputed || splits_on_content(entity) ||
+        !salvage_pass(salvage, layer_offset(layer, entity, entity->body_offset)))
+        return false;
+    if (entity->is_leaf && entity->encoding == ENCODING_BASE64 &&
+        entity->inner_region == entity->region)
+        salvage->at = size_max(salvage->at, layer_end(layer, entity));
+    return true;
 }
 
 /* Whether the block lies in a leaf whose very bytes have had a reading of their own. */
@@ -164,9 +174,7 @@ void layer_salvage(struct layer *layer) {
     while (!salvage.exhausted && salvage_find(&salvage)) {
         const struct mime_entity *entity = layer_entity_at(layer, salvage.at);
         struct salvage_block block;
-        if ((is_read_alike(readings, entity) &&
-             salvage_pass(&salvage, layer_offset(layer, entity, entity->body_offset))) ||
-            !salvage_read(&salvage, &block))
+        if (pass_plain_entity(layer, entity, &salvage) || !salvage_read(&salvage, &block))
             continue;
         bool confined = entity && entity->is_leaf && !readings_of(readings, entity)->disputed;
         bool quoted =

@@ -12,8 +12,8 @@ static bool is_address_byte(unsigned char c) {
 
 /* The newest are kept, since an attached mail's own recipients are those that its pages know. */
 static void note_recipient(struct scan *scan, span address) {
-    if (!scan->recipients.ptr)
-        buf_reserve(&scan->recipients, MOST_RECIPIENTS * sizeof address);
+    if (!scan->recipients.ptr && !buf_reserve(&scan->recipients, MOST_RECIPIENTS * sizeof address))
+        return;
     if (BUF_COUNT(&scan->recipients, span) < MOST_RECIPIENTS)
         claims_add(&scan->recipients, address);
     else if (address.len)

@@ -178,7 +178,8 @@ __attribute__((noinline)) static void add_escaped(struct json_stream *json, span
         json_object_set_string_len(json->string, (const char *)scratch->ptr, (int)scratch->len))
         literal = json_object_to_json_string_length(json->string, SERIALIZE, &length);
     scratch->len = 0;
-    add_without_invisibles(scratch, span_of(literal, length));
+    if (literal)
+        add_without_invisibles(scratch, span_of(literal, length));
     json->failed |= !literal || scratch->failed;
     add_value(json, key, buf_span(scratch));
 }

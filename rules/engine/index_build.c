@@ -31,7 +31,8 @@ static size_t *demand_for(struct builder *builder, const struct field *field, sp
     builder->key.len = 0;
     buf_add(&builder->key, span_of(&field, sizeof(const struct field *)));
     buf_add_byte(&builder->key, value.ptr != NULL);
-    buf_add(&builder->key, value);
+    if (value.ptr)
+        buf_add(&builder->key, value);
     size_t *demand = table_get(&builder->demand, buf_span(&builder->key));
     if (demand)
         return demand;

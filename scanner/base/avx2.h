@@ -23,6 +23,11 @@ TARGET_AVX2 static inline __m256i simd_is_wsp(__m256i bytes) {
     return _mm256_cmpeq_epi8(_mm256_shuffle_epi8(SIMD_TABLE(WSP_BY_LOW_NIBBLE), bytes), bytes);
 }
 
+/* A space or below. */
+TARGET_AVX2 static inline __m256i simd_is_blank(__m256i bytes) {
+    return _mm256_cmpeq_epi8(_mm256_min_epu8(bytes, _mm256_set1_epi8(' ')), bytes);
+}
+
 TARGET_AVX2 static inline uint32_t simd_mask(__m256i bytes) {
     return (uint32_t)_mm256_movemask_epi8(bytes);
 }

@@ -9,7 +9,8 @@
 enum { BLOCK = 64, PREFETCH_DISTANCE = 2048 };
 
 struct masks {
-    uint64_t lf, cr, wsp, nul, high;
+    uint64_t lf, cr, nul, high;
+    uint64_t blank;        /* a space or below */
     uint64_t dashes, crlf; /* at the first of the pair, whose second may follow the block */
 };
 
@@ -32,7 +33,7 @@ static inline struct masks classify_portable(const unsigned char *block) {
         uint64_t word = span_le64(span_of(block, BLOCK), i);
         masks.lf |= bytes_equal(word, '\n') << i;
         masks.cr |= bytes_equal(word, '\r') << i;
-        masks.wsp |= (bytes_equal(word, ' ') | bytes_equal(word, '\t')) << i;
+        masks.blank |= (bytes_equal(word, ' ') | bytes_equal(word & EACH_BYTE * 0xe0, 0)) << i;
         masks.dashes |= bytes_equal(word, '-') << i;
         masks.nul |= bytes_equal(word, 0) << i;
         masks.high |= top_bits(word) << i;
@@ -74,7 +75,7 @@ __attribute__((noinline)) static void count_long_line(struct line_scan *scan, si
 struct carry {
     size_t line_start;
     uint64_t after_cr;
-    uint64_t blank_so_far;                   /* nothing but WSP since the last CR or LF */
+
     uint64_t only_count_lf, only_count_high; /* all ones once the tally has all its places */
 };
 
@@ -82,20 +83,31 @@ static inline uint64_t has_its_places(const struct tally *tally) {
     return -(uint64_t)(tally->count >= TALLY_PLACES);
 }
 
+/* The bit of the first of `dashes` that only WSP separates from the start of a line. */
+__attribute__((noinline)) static uint64_t first_opening_line(const struct line_scan *scan,
+                                                             size_t at, uint64_t dashes) {
+    for (; dashes; dashes &= dashes - 1) {
+        size_t start = at + (size_t)__builtin_ctzll(dashes);
+        while (start > scan->line_start && ascii_is_wsp(scan->text.ptr[start - 1]))
+            start--;
+        unsigned char before = start == scan->line_start ? '\n' : scan->text.ptr[start - 1];
+        if (before == '\n' || before == '\r')
+            break;
+    }
+    return dashes & -dashes;
+}
+
 /* Counts the block at `at` up to its first possible delimiter, whose bit it returns, if any. */
 static inline __attribute__((always_inline)) uint64_t
 count_block(struct line_scan *scan, size_t at, struct masks m, struct carry *carry) {
-    uint64_t breaks = m.lf | m.cr, first_marks;
-    /* The addition carries each line start over the WSP that follows it. */
-    bool open = __builtin_add_overflow(breaks << 1 | carry->blank_so_far, m.wsp, &first_marks);
-    uint64_t stop = first_marks & m.dashes, lf = m.lf, crlf = m.crlf << 1 | carry->after_cr;
+    uint64_t stop = m.dashes & (m.blank << 1 | 1), lf = m.lf, crlf = m.crlf << 1 | carry->after_cr;
     uint64_t bare_lf = lf ^ crlf, bare_cr = m.cr ^ m.crlf;
 
     struct line_counts *counts = &scan->counts;
     if (__builtin_expect((stop | bare_cr | m.nul | (bare_lf & ~carry->only_count_lf) |
                           (m.high & ~carry->only_count_high)) != 0,
                          0)) {
-        stop &= -stop;
+        stop = stop ? first_opening_line(scan, at, stop) : 0;
         uint64_t before = stop - 1;
         lf &= before;
         crlf &= before;
@@ -120,29 +132,31 @@ count_block(struct line_scan *scan, size_t at, struct masks m, struct carry *car
     size_t last_start = at + BLOCK - (size_t)__builtin_clzll(lf | 1);
     carry->line_start = size_max(carry->line_start, last_start & any);
     carry->after_cr = m.crlf >> 63;
-    carry->blank_so_far = breaks >> 63 | open;
+
     return stop;
 }
 
 static inline __attribute__((always_inline)) bool scan_blocks(struct line_scan *scan,
                                                               classify_fn *classify) {
     span text = scan->text;
-    struct carry carry = {.line_start = scan->line_start,
-                          .blank_so_far = scan->at == scan->line_start};
-    unsigned char padded[BLOCK + 1];
-    for (size_t at = scan->at; at < text.len; at += BLOCK) {
-        const unsigned char *block = text.ptr + at;
-        __builtin_prefetch(text.ptr + size_min(at + PREFETCH_DISTANCE, text.len));
-        if (text.len - at <= BLOCK) {
-            memset(padded, 'x', sizeof padded);
-            block = memcpy(padded, block, text.len - at);
-        }
-        uint64_t stop = count_block(scan, at, classify(block), &carry);
-        if (stop) {
-            scan->at = at + (size_t)__builtin_ctzll(stop);
-            scan->line_start = carry.line_start;
-            return true;
-        }
+    struct carry carry = {.line_start = scan->line_start};
+    size_t at = scan->at, last_whole = text.len - size_min(text.len, BLOCK);
+    uint64_t stop = 0;
+    for (; at < last_whole; at += BLOCK) {
+        __builtin_prefetch(
+            (const void *)((uintptr_t)(text.ptr + at) + PREFETCH_DISTANCE)); // NOLINT(*-int-to-ptr)
+        if ((stop = count_block(scan, at, classify(text.ptr + at), &carry)))
+            break;
+    }
+    if (!stop && at < text.len) {
+        unsigned char padded[BLOCK + 1];
+        memcpy(memset(padded, 'x', sizeof padded), text.ptr + at, text.len - at);
+        stop = count_block(scan, at, classify(padded), &carry);
+    }
+    if (stop) {
+        scan->at = at + (size_t)__builtin_ctzll(stop);
+        scan->line_start = carry.line_start;
+        return true;
     }
     scan->at = text.len;
     scan->line_start = carry.line_start;
@@ -161,7 +175,7 @@ TARGET_AVX2 static inline struct masks classify_avx2(const unsigned char *block)
     return (struct masks){
         .lf = simd_bits(simd_is(low, '\n'), simd_is(high, '\n')),
         .cr = simd_bits(simd_is(low, '\r'), simd_is(high, '\r')),
-        .wsp = simd_bits(simd_is_wsp(low), simd_is_wsp(high)),
+        .blank = simd_bits(simd_is_blank(low), simd_is_blank(high)),
         .dashes = simd_bits(is_pair(block, '-', '-'), is_pair(block + 32, '-', '-')),
         .crlf = simd_bits(is_pair(block, '\r', '\n'), is_pair(block + 32, '\r', '\n')),
         .nul = simd_bits(simd_is(low, 0), simd_is(high, 0)),
@@ -178,7 +192,7 @@ TARGET_AVX512 static inline struct masks classify_avx512(const unsigned char *bl
     return (struct masks){
         .lf = wide_is(bytes, '\n'),
         .cr = wide_is(bytes, '\r'),
-        .wsp = wide_is_wsp(bytes),
+        .blank = _mm512_cmple_epu8_mask(bytes, _mm512_set1_epi8(' ')),
         .dashes = _mm512_mask_cmpeq_epi8_mask(wide_is(bytes, '-'), bytes, next),
         .crlf = _mm512_mask_cmpeq_epi8_mask(wide_is(bytes, '\r'), next, _mm512_set1_epi8('\n')),
         .nul = wide_is(bytes, 0),

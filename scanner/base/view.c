@@ -45,17 +45,34 @@ bool view_finish(struct region *view, const struct region *source, const struct 
     return true;
 }
 
+/* Adds the bytes from `at` that are each followed by `unwanted`, as in UTF-16, and counts them. */
+static size_t add_lone_bytes(struct buf *text, span bytes, size_t at, unsigned char unwanted) {
+    unsigned char *out = text->ptr + text->len;
+    size_t count = 0;
+    for (; at + 1 < bytes.len && bytes.ptr[at] != unwanted && bytes.ptr[at + 1] == unwanted;
+         at += 2)
+        out[count++] = bytes.ptr[at];
+    text->len += count;
+    return count;
+}
+
 bool view_without(struct arena *arena, const struct region *source, span unwanted,
                   struct region *view) {
     span bytes = source->bytes;
     struct buf text = buf_on(arena), strides = buf_on(arena);
-    buf_reserve(&text, bytes.len);
-    for (size_t at = 0; at < bytes.len && !text.failed;) {
+    if (!buf_reserve(&text, bytes.len))
+        return false;
+    for (size_t at = 0; at < bytes.len;) {
+        size_t start = text.len;
+        size_t lone = unwanted.len == 1 ? add_lone_bytes(&text, bytes, at, unwanted.ptr[0]) : 0;
+        if (lone) {
+            view_note(&strides, (struct stride){start, at, 1, 2});
+            at += 2 * lone;
+            continue;
+        }
         span kept = span_between(bytes, at, span_find(bytes, at, unwanted));
-        /* Lone bytes, as in UTF-16 without its NULs, share one stride. */
-        uint32_t step = kept.len == 1 ? 1 + (uint32_t)unwanted.len : 1;
         if (kept.len)
-            view_note(&strides, (struct stride){text.len, at, 1, step});
+            view_note(&strides, (struct stride){start, at, 1, 1});
         buf_add(&text, kept);
         at += kept.len + unwanted.len;
     }

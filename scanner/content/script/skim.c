@@ -233,10 +233,6 @@ TARGET_AVX2 static inline __m256i is_no_word(__m256i bytes) {
         _mm256_and_si256(_mm256_shuffle_epi8(rows, high), _mm256_shuffle_epi8(columns, bytes)), 0);
 }
 
-TARGET_AVX2 static inline __m256i is_space(__m256i bytes) {
-    return _mm256_cmpeq_epi8(_mm256_min_epu8(bytes, _mm256_set1_epi8(' ')), bytes);
-}
-
 TARGET_AVX2 static inline struct classes classify_avx2(const unsigned char *bytes) {
     __m256i low = simd_load(bytes), high = simd_load(bytes + 32);
     return (struct classes){.opener = simd_bits(is_opener(low), is_opener(high)),
@@ -245,7 +241,7 @@ TARGET_AVX2 static inline struct classes classify_avx2(const unsigned char *byte
                             .equals = simd_bits(simd_is(low, '='), simd_is(high, '=')),
                             .comma = simd_bits(simd_is(low, ','), simd_is(high, ',')),
                             .word = ~simd_bits(is_no_word(low), is_no_word(high)),
-                            .space = simd_bits(is_space(low), is_space(high)),
+                            .space = simd_bits(simd_is_blank(low), simd_is_blank(high)),
                             .wide = simd_bits(low, high)};
 }
 
