@@ -4,6 +4,7 @@
 #include "scanner/cli/progress.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -248,6 +249,8 @@ bool batch_run(const struct invocation *call, const struct batch_client *client,
         complain("cannot start workers: %s", strerror(errno));
         return false;
     }
+    /* Or the heap would shrink and grow again with each wave of inputs. */
+    mallopt(M_TRIM_THRESHOLD, WINDOW_BYTES);
     inputs_start(&batch.inputs, call, (struct idler){drain, &batch});
     run(&batch);
     pool_free(batch.pool);

@@ -219,7 +219,8 @@ static int open_path(const struct path *path) {
         return STDIN_FILENO;
     /* The open of a FIFO waits for a writer, and one may have been put in place of a file. */
     int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | (path->kind == PATH_PIPE ? 0 : O_NONBLOCK);
-    return open(path->name, flags);
+    return path->from_folder ? openat(path->folder, path->from_folder, flags)
+                             : open(path->name, flags);
 }
 
 /* False for a file that is no input. */

@@ -21,8 +21,11 @@ struct folder {
 
 void paths_start(struct paths *paths, const struct invocation *call, struct idler idler) {
     struct buf empty = buf_on(call->arena);
-    *paths = (struct paths){
-        .call = call, .list = {.idler = idler, .window = empty}, .folders = empty, .name = empty};
+    *paths = (struct paths){.call = call,
+                            .list = {.idler = idler, .window = empty},
+                            .folders = empty,
+                            .open_folder = -1,
+                            .name = empty};
 }
 
 static struct folder *innermost(const struct paths *paths) {
@@ -30,7 +33,14 @@ static struct folder *innermost(const struct paths *paths) {
     return depth ? BUF_ITEMS(&paths->folders, struct folder) + depth - 1 : NULL;
 }
 
+static void close_folder(struct paths *paths) {
+    if (paths->open_folder >= 0)
+        close(paths->open_folder);
+    paths->open_folder = -1;
+}
+
 static void leave_folder(struct paths *paths) {
+    close_folder(paths);
     buf_free(&innermost(paths)->names);
     buf_free(&innermost(paths)->offsets);
     paths->folders.len -= sizeof(struct folder);
@@ -106,9 +116,12 @@ static bool enter_folder(struct paths *paths, struct path *path, const struct st
                               .path_length = strlen(path->name),
                               .device = status->st_dev,
                               .inode = status->st_ino};
+    close_folder(paths);
     int error = list_folder(folder, path->name);
     if (error)
         leave_folder(paths);
+    else
+        paths->open_folder = open(path->name, O_PATH | O_DIRECTORY | O_CLOEXEC);
     return error && refuse(path, strerror(error));
 }
 
@@ -151,6 +164,10 @@ static bool step_in_folder(struct paths *paths, struct path *path) {
     if (!set_name(paths, path, folder->path_length, span_cstr((const char *)entry + 1)))
         return refuse(path, strerror(ENOMEM));
     path->in_folder = true;
+    if (paths->open_folder >= 0) {
+        path->folder = paths->open_folder;
+        path->from_folder = (const char *)entry + 1;
+    }
     return entry[0] == DT_REG || examine(paths, path, false);
 }
 

@@ -18,6 +18,9 @@ struct path {
     const char *name;  /* valid until the next one is asked for */
     const char *cause; /* of a refusal */
     bool in_folder;
+    /* For openat, which saves the walk along the whole path. `from_folder` may be NULL. */
+    int folder;
+    const char *from_folder;
 };
 
 struct paths {
@@ -28,6 +31,7 @@ struct paths {
     bool nul_seen;
     bool standard_input_used;
     struct buf folders; /* struct folder, outermost first */
+    int open_folder;    /* the innermost until the walk comes back to it, or -1 */
     struct buf name;
 };
 

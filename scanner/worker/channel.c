@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    READ_SIZE = 64 << 10,
+    READ_SIZE = 256 << 10,
     COPIED_INPUT = 32 << 10,
     KEPT_BUFFER = 1 << 20,
     SOCKET_BUFFER = 1 << 20,

@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-enum { DESCRIPTORS_MAX = 64 };
+enum { DESCRIPTORS_MAX = 128 };
 
 struct descriptors {
     int items[DESCRIPTORS_MAX]; /* oldest first */

@@ -6,7 +6,7 @@
 #include "scanner/worker/pool.h"
 
 enum {
-    WIRE_MAX_DEPTH = 64, /* jobs that a worker has been sent and has not answered */
+    WIRE_MAX_DEPTH = 128, /* jobs that a worker has been sent and has not answered */
     WIRE_MAX_FINDINGS = 512,
 };
 

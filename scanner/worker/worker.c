@@ -19,7 +19,7 @@ enum {
     KEPT_BUFFER = 4 << 20,
     KEPT_HEAP = 64 << 20,
     LIBRARY_MEMORY = 256 << 20, /* for what is not charged to the scan's budget */
-    HOLD_BATCH_NS = 1000000,
+    HOLD_BATCH_NS = 2000000,
     HOLD_LOW_LATENCY_NS = 100000,
 };
 

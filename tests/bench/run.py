@@ -65,11 +65,14 @@ def scaling(setting: Setting) -> None:
         folder = workload.linked(setting.folder / "batch", sources, count)
         commands: dict[str, Command] = {jobs: [MHTSCAN, "scan", "--jobs", jobs, folder]
                                         for jobs in "12"}
-        one, two = side_by_side(commands, 3).values()
-        rows.append([f"{count:,}", f"{one:.2f} s", f"{two:.2f} s", f"{one / two:.2f}×",
+        # Otherwise the front end, which reads the files, has a second core to itself.
+        commands["pinned"] = ["taskset", "-c", str(min(os.sched_getaffinity(0))), *commands["1"]]
+        one, two, pinned = side_by_side(commands, 3).values()
+        rows.append([f"{count:,}", f"{two:.2f} s", f"{one:.2f} s", f"{one / two:.2f}×",
+                     f"{pinned:.2f} s", f"{pinned / two:.2f}×",
                      f"{peak_bytes(commands['2']) / MB:.0f} MB"])
-    print_table("Batches of mixed files",
-                ["Files", "One worker", "Two workers", "Gain", "Peak memory"], rows)
+    print_table("Batches of mixed files", ["Files", "Two workers", "One worker", "Gain",
+                                           "One worker, on one core", "Gain", "Peak memory"], rows)
 
 
 def interfaces(setting: Setting) -> None:

@@ -36,7 +36,8 @@ void fuzz_rules(span bytes, struct arena *arena) {
     struct buf errors = buf_on(arena);
     span policy = bytes, pack = span_cut(&policy, '\f');
     struct ruleset *rules = loose_rules_load(pack, policy, &errors);
-    REQUIRE(!rules == (errors.len > 0));
+    REQUIRE(rules ? !errors.len || span_find(buf_span(&errors), 0, SPAN(": warning: ")) != NO_OFFSET
+                  : errors.len > 0);
     REQUIRE(utf8_find_invalid(buf_span(&errors)) == NO_OFFSET);
     if (rules)
         run_cases(rules, arena);
