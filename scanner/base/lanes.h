@@ -67,6 +67,13 @@ LANES_INLINE size_t lanes_find(span s, size_t from, lane_test *test) {
     return marks ? at + (size_t)__builtin_ctz(marks) : s.len;
 }
 
+LANES_INLINE size_t lanes_count(span s, lane_test *test) {
+    size_t count = 0;
+    for (size_t at = 0; at < s.len; at += LANES)
+        count += (size_t)__builtin_popcount(lanes_marks(s, at, test));
+    return count;
+}
+
 LANES_INLINE struct tally lanes_tally(span s, size_t from, lane_test *test) {
     struct tally tally = {0};
     for (size_t at = from; at < s.len; at += LANES) {

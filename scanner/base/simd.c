@@ -9,9 +9,11 @@ TARGET_AVX2 static inline __m256i load(span s, size_t at) {
 }
 
 TARGET_AVX2 static size_t skip_ascii_blocks(span s, size_t at) {
-    while (s.len - at >= 64 &&
-           !_mm256_movemask_epi8(_mm256_or_si256(load(s, at), load(s, at + 32))))
-        at += 64;
+    for (; s.len - at >= 64; at += 64) {
+        __m256i low = load(s, at), high = load(s, at + 32);
+        if (simd_mask(_mm256_or_si256(low, high)))
+            return at + (size_t)__builtin_ctzll(simd_bits(low, high));
+    }
     return at;
 }
 

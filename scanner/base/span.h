@@ -78,7 +78,8 @@ static inline bool span_eq(span a, span b) {
 }
 
 /* Whether the `size` bytes at `a` and `b`, which are at most eight, differ in more than case. */
-static inline bool word_differs(const unsigned char *a, const unsigned char *b, size_t size) {
+static inline __attribute__((always_inline)) bool
+word_differs(const unsigned char *a, const unsigned char *b, size_t size) {
     const uint64_t ones = 0x0101010101010101;
     uint64_t x = 0, y = 0;
     memcpy(&x, a, size);

@@ -19,8 +19,8 @@ int32_t utf8_next(span text, size_t *at) {
 
 size_t utf8_find_invalid(span text) {
     for (size_t at = 0; (at = span_skip_ascii(text, at)) < text.len;) {
-        /* Such text is rarely ASCII for long, so a stretch is read without a call. */
-        for (size_t end = size_min(at + 64, text.len); at < end;) {
+        /* A single blank between words is not worth a search. */
+        while (at < text.len && (text.ptr[at] >= 0x80 || span_at(text, at + 1) >= 0x80)) {
             size_t start = at;
             UChar32 code_point;
             U8_NEXT(text.ptr, at, text.len, code_point);

@@ -2,7 +2,7 @@
  * the function and property that it belongs to. No byte is looked back over twice. */
 #include "scanner/content/css/css.h"
 
-#include "scanner/base/simd.h"
+#include "scanner/base/lanes.h"
 #include "scanner/base/utf8.h"
 
 enum { WORD_SIZE = 24, FULL_WIDTH_FIRST = 0xff01, FULL_WIDTH_LAST = 0xff5e };
@@ -121,12 +121,26 @@ static bool word_is(const struct word *word, span keyword) {
            span_ends(span_of(word->text, word->len), keyword);
 }
 
+LANES_INLINE lane_mask stops_string(lanes bytes) {
+    return (bytes == '\\') | (bytes == '\n') | lanes_between(bytes, '\f', '\r');
+}
+
+LANES_INLINE lane_mask stops_double_quoted(lanes bytes, lanes next) {
+    (void)next;
+    return stops_string(bytes) | (bytes == '"');
+}
+
+LANES_INLINE lane_mask stops_single_quoted(lanes bytes, lanes next) {
+    (void)next;
+    return stops_string(bytes) | (bytes == '\'');
+}
+
 /* The offset of the quote that closes the string at `at`, or of the line end that breaks it. */
 static size_t string_end(span text, size_t at) {
     unsigned char quote = text.ptr[at++];
     for (;;) {
-        size_t stop = span_skip_to(text, at, quote, '\\', '\n', '\r');
-        at = size_min(span_find_byte(span_sub(text, 0, stop), at, '\f'), stop);
+        at = quote == '"' ? lanes_find(text, at, stops_double_quoted)
+                          : lanes_find(text, at, stops_single_quoted);
         if (span_at(text, at) != '\\')
             return at;
         read_escape(text, &at);
@@ -264,31 +278,13 @@ static bool take_word(struct css_lexer *lexer, size_t start, struct css_item *it
     return item->kind != CSS_EXPRESSION;
 }
 
-static size_t skip_ordinary(span text, size_t at) {
-#if HAVE_SSE2
-    for (; text.len - at >= 16; at += 16) {
-        __m128i block = _mm_loadu_si128((const __m128i *)(const void *)(text.ptr + at));
-        /* Setting bit 3 turns "'" into "/". */
-        __m128i hits = _mm_cmpeq_epi8(_mm_or_si128(block, _mm_set1_epi8(8)), _mm_set1_epi8('/'));
-        hits = _mm_or_si128(hits, _mm_cmpeq_epi8(block, _mm_set1_epi8('(')));
-        hits = _mm_or_si128(hits, _mm_cmpeq_epi8(block, _mm_set1_epi8('"')));
-        hits = _mm_or_si128(hits, _mm_cmpeq_epi8(block, _mm_set1_epi8('\\')));
-        hits = _mm_or_si128(hits, _mm_cmpeq_epi8(block, _mm_set1_epi8('@')));
-        unsigned mask = (unsigned)_mm_movemask_epi8(hits);
-        if (mask)
-            return at + (size_t)__builtin_ctz(mask);
-    }
-#endif
-    while (at < text.len && span_find_byte(SPAN("'/(\"\\@"), 0, text.ptr[at]) == NO_OFFSET)
-        at++;
-    return at;
+LANES_INLINE lane_mask may_start_token(lanes bytes, lanes next) {
+    return ((bytes == '/') & (next == '*')) | lanes_between(bytes, '\'', '(') | (bytes == '"') |
+           (bytes == '\\') | (bytes == '@');
 }
 
-/* Most slashes open no comment, and most functions show by their last letter that they are not
- * url, expression or image-set. */
+/* Most functions show by their last letters that they are not url, expression or image-set. */
 static bool starts_token(span text, size_t at) {
-    if (text.ptr[at] == '/')
-        return opens_comment(text, at);
     if (text.ptr[at] != '(')
         return true;
     unsigned char last = ascii_lower(span_at(text, at - 1));
@@ -299,7 +295,7 @@ static bool starts_token(span text, size_t at) {
 
 bool css_next(struct css_lexer *lexer, struct css_item *item) {
     span text = lexer->text;
-    while ((lexer->at = skip_ordinary(text, lexer->at)) < text.len) {
+    while ((lexer->at = lanes_find(text, lexer->at, may_start_token)) < text.len) {
         size_t start = lexer->at++;
         if (!starts_token(text, start))
             continue;

@@ -2,7 +2,7 @@
  * text of elements whose content is not raw. */
 #include "scanner/content/page/parts.h"
 
-#include "scanner/base/simd.h"
+#include "scanner/base/lanes.h"
 
 enum {
     SCRATCH_LIMIT = 256 << 10,
@@ -182,13 +182,17 @@ void page_raw_text(struct page *page, const struct token *tag, span text) {
     }
 }
 
+LANES_INLINE lane_mask is_visible(lanes bytes, lanes next) {
+    (void)next;
+    return bytes > ' ';
+}
+
 static void count_text(struct page *page, span text) {
-    for (size_t at = 0; at < text.len && page->text_length < TEXT_LENGTH_LIMIT; at++) {
-        if (text.ptr[at] == '&' && span_starts(span_from(text, at), SPAN("&nbsp;")))
-            at += 5;
-        else
-            page->text_length += text.ptr[at] > ' ';
-    }
+    const span blank = SPAN_INIT("&nbsp;");
+    size_t count = lanes_count(text, is_visible);
+    for (size_t at = 0; count && (at = span_find(text, at, blank)) != NO_OFFSET; at += blank.len)
+        count -= blank.len;
+    page->text_length = size_min(page->text_length + count, TEXT_LENGTH_LIMIT);
 }
 
 void page_text(struct page *page, span text, bool verbatim) {

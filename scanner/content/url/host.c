@@ -182,6 +182,7 @@ static void describe_name(struct host *host, struct arena *arena, span name) {
     static const span private_suffixes[] = {SPAN_INIT("local"),    SPAN_INIT("localhost"),
                                             SPAN_INIT("internal"), SPAN_INIT("home.arpa"),
                                             SPAN_INIT("lan"),      SPAN_INIT("corp")};
+    static const span usual_suffixes[] = {SPAN_INIT("com"), SPAN_INIT("org"), SPAN_INIT("net")};
     size_t last_dot = span_rfind_byte(name, '.');
     host->name = arena_copy(arena, name);
     if (!host->name.ptr)
@@ -194,9 +195,13 @@ static void describe_name(struct host *host, struct arena *arena, span name) {
     for (size_t i = 0; i < COUNT_OF(private_suffixes); i++)
         host->private_use |= host_within(name, private_suffixes[i]);
     const char *text = (const char *)host->name.ptr;
-    host->domain = span_cstr(psl_registrable_domain(psl_builtin(), text));
-    host->listed = psl_is_public_suffix2(psl_builtin(), text + last_dot + 1,
-                                         PSL_TYPE_ANY | PSL_TYPE_NO_STAR_RULE);
+    /* Each look-up takes a microsecond. A name of two labels is its own domain, or has none. */
+    if (span_find_byte(name, 0, '.') < last_dot)
+        host->domain = span_cstr(psl_registrable_domain(psl_builtin(), text));
+    host->listed =
+        span_in(span_from(name, last_dot + 1), usual_suffixes, COUNT_OF(usual_suffixes)) ||
+        psl_is_public_suffix2(psl_builtin(), text + last_dot + 1,
+                              PSL_TYPE_ANY | PSL_TYPE_NO_STAR_RULE);
 }
 
 static span without_final_dot(span name) {
