@@ -31,7 +31,8 @@ struct inspection {
 
 /* False once the fuel is gone, which script_analyse reports. */
 static inline bool inspection_spend(struct inspection *inspection, size_t bytes) {
-    if (inspection->arena->budget->memory_left < inspection->memory_floor)
+    if (inspection->arena->budget->memory_left <
+        size_add(inspection->memory_floor, size_mul(bytes, 2)))
         bytes = SIZE_MAX;
     *inspection->fuel -= size_min(bytes, *inspection->fuel);
     return *inspection->fuel > 0;

@@ -11,9 +11,10 @@ enum mark_kind {
     MARK_NUMBERS, /* somewhere in a long list of them */
 };
 
-struct mark {
+/* Packed, since a script can have one for every three bytes. */
+struct __attribute__((packed)) mark {
     size_t offset;
-    enum mark_kind kind;
+    unsigned char kind;
     bool decodes; /* it is the plain name of a decoder */
 };
 
