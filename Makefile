@@ -51,6 +51,7 @@ help:
 	@echo 'make test          install what is missing and run the tests (SAMPLES= adds public files)'
 	@echo 'make test-interop  test against Chromium, olevba and real mail servers'
 	@echo 'make lint          run the formatter, the linters and the strict compilers'
+	@echo 'make coverage      report which lines the tests run'
 	@echo 'make fuzz          run each fuzz target, or TARGET=, for SECONDS='
 	@echo 'make fuzz-replay   run the fuzz targets on their seeds and past failures'
 	@echo 'make bench         time mhtscan beside its peers, on generated files or SAMPLES='

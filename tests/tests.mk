@@ -33,3 +33,18 @@ test-e2e: all
 
 test-interop: all
 	$(PYTEST) tests/interop
+
+# Workers can open no file and end by a signal, so the counters live in a file that is mapped from
+# the start.
+COVERED := $(abspath $(BUILD))/coverage
+COVERAGE_FLAGS := -O0 -fprofile-instr-generate -fcoverage-mapping -mllvm -runtime-counter-relocation
+.PHONY: coverage
+coverage: export LLVM_PROFILE_FILE := $(COVERED)/counts/%m%c.profraw
+coverage:
+	@tools/deps.sh build test lint coverage
+	@rm -rf $(COVERED)/counts
+	@$(MAKE) BUILD=$(COVERED) CC=clang CFLAGS='$(COVERAGE_FLAGS) -Qunused-arguments' run-unit test-e2e
+	@llvm-profdata merge -o $(COVERED)/all.profdata $(COVERED)/counts/*
+	@llvm-cov report -instr-profile $(COVERED)/all.profdata -ignore-filename-regex '/(tests|generated)/' \
+	    -show-region-summary=false -show-branch-summary=false \
+	    $(COVERED)/mhtscan -object $(COVERED)/mhtscand

@@ -19,9 +19,10 @@ for purpose in "$@"; do
     build) packages=$build ;;
     test) packages=$test ;;
     lint) packages=$lint ;;
+    coverage) packages=llvm ;;
     bench) packages=$bench ;;
     interop) packages=$interop ;;
-    *) echo "usage: $0 [build|test|lint|bench|interop]..." >&2 && exit 2 ;;
+    *) echo "usage: $0 [build|test|lint|coverage|bench|interop]..." >&2 && exit 2 ;;
     esac
     if ! command -v dpkg-query >/dev/null; then
         echo "This is not Debian, so nothing is installed. To $purpose, you need the likes of:" $packages
