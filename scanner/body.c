@@ -247,10 +247,12 @@ static void search_for_message(struct scan *scan, const struct body *body,
 static void hash_and_show(struct scan *scan, const struct body *body) {
     struct part *part = body->part;
     span bytes = body->region->bytes;
-    if (!body->region->outer)
+    if (!body->region->outer) {
+        scan_hash_input(scan);
         part->digests = scan->report->digests;
-    else if (!digest_bytes(scan->digester, scan->options, bytes, &part->digests))
+    } else if (!digest_bytes(scan->digester, scan->options, bytes, &part->digests)) {
         scan->budget->allocation_failed = true;
+    }
     if (part->filename.len && part->digests.has_sha256 && bytes.len &&
         (body->leaf || strcmp(part->origin, "archive-member") != 0 ||
          !span_eq(part->parent->detected_type, format_type(FILE_OOXML).name)))

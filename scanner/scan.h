@@ -24,7 +24,7 @@ struct scan {
     const struct scan_options *options;
     const struct scan_observer *observer;
     const struct ruleset *rules;
-    const struct digester *digester;
+    struct digester *digester;
     locale_t utf8_locale;
     struct fact_sink *facts; /* NULL when validating */
     struct analysis_memo memo;
@@ -79,6 +79,12 @@ void scan_message(struct scan *scan, struct part *part, const struct region *reg
 
 /* Emits the facts about a file that is itself a MIME message: its type against its names. */
 void scan_message_file(struct scan *scan, const struct body *body, struct mime_head head);
+
+/* Gives the report the hashes of the input, unless it has them. */
+static inline void scan_hash_input(struct scan *scan) {
+    if (!digest_input_end(scan->digester, scan->options, &scan->report->digests))
+        scan->budget->allocation_failed = true;
+}
 
 static inline bool scan_wants(const struct scan *scan, enum fact_kind kind) {
     return scan->facts && scan->facts->wanted[kind];

@@ -203,9 +203,12 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
         }
     }
     if (admit(&scan, &scanner->input)) {
-        if (scan.facts && !digest_bytes(scan.digester, options, input->bytes, &report->digests))
-            scanner->budget.allocation_failed = true;
+        if (scan.facts)
+            digest_input_begin(scan.digester, input->bytes);
+        if (scan.facts && ruleset_allows_by_hash(scanner->rules))
+            scan_hash_input(&scan);
         scan_input(&scan, &scanner->input, input_name(input));
+        scan_hash_input(&scan);
     }
     if (scan.facts) {
         emit_gaps(&scan, &scanner->input);

@@ -48,3 +48,10 @@ const struct allowance *find_allowance(const struct judge *judge, const struct r
     }
     return NULL;
 }
+
+bool ruleset_allows_by_hash(const struct ruleset *rules) {
+    for (size_t i = 0; i < rules->allowance_count; i++)
+        if (rules->allowances[i].hashes)
+            return true;
+    return false;
+}

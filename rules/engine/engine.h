@@ -22,6 +22,8 @@ struct ruleset *ruleset_load(const struct rule_sources *sources, struct buf *err
 void ruleset_free(struct ruleset *rules);
 /* In hex. It covers the packs, the lists and the policy. */
 span ruleset_sha256(const struct ruleset *rules);
+/* If so, the judge needs the input's hash before the first fact. */
+bool ruleset_allows_by_hash(const struct ruleset *rules);
 
 /* A data list, with what packs and the policy added to it. */
 struct rule_list {

@@ -9,7 +9,7 @@
 struct sandbox {
     size_t base;    /* address space in use on entry */
     size_t ceiling; /* of the address space, for good */
-    size_t limit;   /* for now */
+    size_t limit;   /* in force */
 };
 
 /* For a new child: closes every other descriptor, and leaves signals to the parent. */
