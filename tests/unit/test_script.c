@@ -146,8 +146,10 @@ static void the_skim_agrees_with_the_lexer(void **state) {
     for (size_t round = 0; round < 5000; round++) {
         span text = random_script(&seed, &arena, "");
         struct skim fast, portable;
-        assert_true(script_skim(&fast, &arena, text, SCRIPT_JAVASCRIPT, vocabulary));
-        assert_true(script_skim_portably(&portable, &arena, text, vocabulary));
+        assert_true(script_skim(&fast, &arena, text, SCRIPT_JAVASCRIPT, vocabulary,
+                                (enum vectors)(text.len % 2)));
+        assert_true(
+            script_skim(&portable, &arena, text, SCRIPT_JAVASCRIPT, vocabulary, VECTORS_NONE));
         expect_same_skims(&fast, &portable, text.len);
         expect_agreement_with_lexer(&fast, text);
         release(text);

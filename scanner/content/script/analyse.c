@@ -265,7 +265,7 @@ static bool inspect(struct inspection *inspection) {
     const struct script *script = inspection->script;
     inspection->text = script->text;
     if (!script_skim(&inspection->skim, inspection->arena, script->text, script->language,
-                     inspection->vocabulary))
+                     inspection->vocabulary, VECTORS_BEST))
         return false;
     if (inspection->skim.lost)
         report_gap(inspection->analysis->report, GAP_LIMIT, "depth",

@@ -3,6 +3,8 @@
 /* How far back to look for the bracket that a ")" closes. */
 enum { MAX_CONDITION = 256 };
 
+const bool WORD_CHARS[256] = {FOR_EACH_BYTE(IS_WORD)};
+
 span script_word_before(span text, size_t end) {
     size_t start = end;
     while (start && is_word_char(text.ptr[start - 1]))

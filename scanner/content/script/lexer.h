@@ -41,8 +41,11 @@ static inline struct script_lexer script_lexer_at(span text, enum script_languag
     return (struct script_lexer){.text = text, .at = at, .basic = language == SCRIPT_VBSCRIPT};
 }
 
-static inline bool is_word_char(unsigned c) {
-    return ascii_is_alnum(c) || c == '_' || c == '$';
+#define IS_WORD(c) (((c) | 0x20U) - 'a' < 26 || (c) + 0U - '0' < 10 || (c) == '_' || (c) == '$')
+extern const bool WORD_CHARS[256];
+
+static inline bool is_word_char(unsigned char c) {
+    return WORD_CHARS[c];
 }
 
 static inline span lexeme_text(span text, const struct lexeme *lexeme) {

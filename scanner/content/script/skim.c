@@ -13,10 +13,13 @@ enum {
     COMMAS_IN_LIST = 4,
 };
 
+#define IS_OPENER(c) ((c) == '"' || (c) == '\'' || (c) == '`' || (c) == '/' || (c) == '\\')
+#define IS_BRACE(c) ((c) == '{' || (c) == '}')
+
 /* A bit for each byte of a block. */
 struct classes {
-    uint64_t opener; /* quotes, the slash and the backslash */
-    uint64_t brace, dash, equals, comma, word, space, wide;
+    uint64_t opener, brace, dash, equals, comma, word, space, wide;
+    uint64_t no_name; /* where none of the vocabulary starts, as far as is known */
 };
 
 struct skimmer {
@@ -164,7 +167,8 @@ static inline size_t count_bits(uint64_t bits) {
 }
 
 static inline __attribute__((always_inline)) void
-skim_blocks(struct skimmer *skimmer, struct classes (*classify)(const unsigned char *)) {
+skim_blocks(struct skimmer *skimmer,
+            struct classes (*classify)(const unsigned char *, const struct vocabulary *)) {
     span text = skimmer->lexer.text;
     struct skim *skim = skimmer->skim;
     unsigned char tail[BLOCK + 3];
@@ -173,9 +177,9 @@ skim_blocks(struct skimmer *skimmer, struct classes (*classify)(const unsigned c
         const unsigned char *bytes = text.ptr + base;
         if (text.len - base < sizeof tail)
             bytes = memcpy(memset(tail, ' ', sizeof tail), bytes, text.len - base);
-        struct classes classes = classify(bytes);
+        struct classes classes = classify(bytes, skimmer->vocabulary);
         uint64_t code = find_code(skimmer, base, &classes) & ~bits_from(text.len - base);
-        find_names(skimmer, base, bytes, classes.word, code);
+        find_names(skimmer, base, bytes, classes.word, code & ~classes.no_name);
         uint64_t symbols = code & ~(classes.word | classes.space | classes.wide);
         skim->equals[base / BLOCK] = classes.equals & code;
         skim->code_size += count_bits(code);
@@ -189,13 +193,15 @@ skim_blocks(struct skimmer *skimmer, struct classes (*classify)(const unsigned c
     }
 }
 
-static struct classes classify_portably(const unsigned char *bytes) {
+static struct classes classify_portably(const unsigned char *bytes,
+                                        const struct vocabulary *vocabulary) {
+    (void)vocabulary;
     struct classes classes = {0};
     for (unsigned i = 0; i < BLOCK; i++) {
         unsigned char c = bytes[i];
         uint64_t bit = 1ULL << i;
-        classes.opener |= c == '"' || c == '\'' || c == '`' || c == '/' || c == '\\' ? bit : 0;
-        classes.brace |= c == '{' || c == '}' ? bit : 0;
+        classes.opener |= IS_OPENER(c) ? bit : 0;
+        classes.brace |= IS_BRACE(c) ? bit : 0;
         classes.dash |= c == '-' ? bit : 0;
         classes.equals |= c == '=' ? bit : 0;
         classes.comma |= c == ',' ? bit : 0;
@@ -233,7 +239,9 @@ TARGET_AVX2 static inline __m256i is_no_word(__m256i bytes) {
         _mm256_and_si256(_mm256_shuffle_epi8(rows, high), _mm256_shuffle_epi8(columns, bytes)), 0);
 }
 
-TARGET_AVX2 static inline struct classes classify_avx2(const unsigned char *bytes) {
+TARGET_AVX2 static inline struct classes classify_avx2(const unsigned char *bytes,
+                                                       const struct vocabulary *vocabulary) {
+    (void)vocabulary;
     __m256i low = simd_load(bytes), high = simd_load(bytes + 32);
     return (struct classes){.opener = simd_bits(is_opener(low), is_opener(high)),
                             .brace = simd_bits(is_brace(low), is_brace(high)),
@@ -247,6 +255,37 @@ TARGET_AVX2 static inline struct classes classify_avx2(const unsigned char *byte
 
 TARGET_AVX2 __attribute__((flatten)) static void skim_avx2(struct skimmer *skimmer) {
     skim_blocks(skimmer, classify_avx2);
+}
+
+#define KIND_OF(c) (IS_OPENER(c) | IS_BRACE(c) << 1 | IS_WORD(c) << 2)
+static const unsigned char KINDS[128] = {FOR_64_BYTES(KIND_OF, 0), FOR_64_BYTES(KIND_OF, 64)};
+
+TARGET_AVX512 static inline struct classes classify_avx512(const unsigned char *bytes,
+                                                           const struct vocabulary *vocabulary) {
+    __m512i block = _mm512_loadu_si512(bytes), groups = _mm512_set1_epi8(-1);
+    uint64_t wide = _mm512_movepi8_mask(block), keyword = ~0ULL;
+    __m512i kinds = _mm512_maskz_permutex2var_epi8(~wide, _mm512_loadu_si512(KINDS), block,
+                                                   _mm512_loadu_si512(KINDS + 64));
+#pragma GCC unroll 4
+    for (size_t i = 0; i < COUNT_OF(vocabulary->groups); i++) {
+        __m512i later = _mm512_loadu_si512(bytes + i);
+        groups = _mm512_and_si512(
+            groups, _mm512_permutexvar_epi8(later, _mm512_loadu_si512(vocabulary->groups[i])));
+        keyword = _mm512_mask_cmpeq_epi8_mask(keyword, later, _mm512_set1_epi8("function"[i]));
+    }
+    return (struct classes){.opener = _mm512_test_epi8_mask(kinds, _mm512_set1_epi8(1)),
+                            .brace = _mm512_test_epi8_mask(kinds, _mm512_set1_epi8(2)),
+                            .dash = wide_is(block, '-'),
+                            .equals = wide_is(block, '='),
+                            .comma = wide_is(block, ','),
+                            .word = _mm512_test_epi8_mask(kinds, _mm512_set1_epi8(4)),
+                            .space = _mm512_cmple_epu8_mask(block, _mm512_set1_epi8(' ')),
+                            .wide = wide,
+                            .no_name = wide_is(groups, 0) | keyword};
+}
+
+TARGET_AVX512 __attribute__((flatten)) static void skim_avx512(struct skimmer *skimmer) {
+    skim_blocks(skimmer, classify_avx512);
 }
 #endif
 
@@ -266,30 +305,29 @@ static void skim_basic(struct skimmer *skimmer) {
     }
 }
 
-static bool run(struct skim *skim, struct arena *arena, struct script_lexer lexer,
-                const struct vocabulary *vocabulary, void (*pass)(struct skimmer *)) {
-    *skim = (struct skim){.marks = buf_on(arena),
-                          .equals = ARENA_ARRAY(arena, uint64_t, lexer.text.len / BLOCK + 1)};
-    if (!skim->equals)
-        return false;
-    struct skimmer skimmer = {.skim = skim, .lexer = lexer, .vocabulary = vocabulary};
-    pass(&skimmer);
-    skim->lost = skimmer.lexer.lost;
-    return !skim->marks.failed;
+static void skim_javascript(struct skimmer *skimmer, enum vectors vectors) {
+    void (*pass)(struct skimmer *) = skim_portably;
+#if HAVE_AVX2
+    if (vectors != VECTORS_NONE && cpu_has_avx2())
+        pass = vectors == VECTORS_BEST && cpu_has_avx512() ? skim_avx512 : skim_avx2;
+#else
+    (void)vectors;
+#endif
+    pass(skimmer);
 }
 
 bool script_skim(struct skim *skim, struct arena *arena, span text, enum script_language language,
-                 const struct vocabulary *vocabulary) {
-    void (*pass)(struct skimmer *) = skim_portably;
-#if HAVE_AVX2
-    if (cpu_has_avx2())
-        pass = skim_avx2;
-#endif
-    return run(skim, arena, script_lexer_at(text, language, 0), vocabulary,
-               language == SCRIPT_VBSCRIPT ? skim_basic : pass);
-}
-
-bool script_skim_portably(struct skim *skim, struct arena *arena, span text,
-                          const struct vocabulary *vocabulary) {
-    return run(skim, arena, script_lexer_at(text, SCRIPT_JAVASCRIPT, 0), vocabulary, skim_portably);
+                 const struct vocabulary *vocabulary, enum vectors vectors) {
+    *skim = (struct skim){.marks = buf_on(arena),
+                          .equals = ARENA_ARRAY(arena, uint64_t, text.len / BLOCK + 1)};
+    if (!skim->equals)
+        return false;
+    struct skimmer skimmer = {
+        .skim = skim, .lexer = script_lexer_at(text, language, 0), .vocabulary = vocabulary};
+    if (language == SCRIPT_VBSCRIPT)
+        skim_basic(&skimmer);
+    else
+        skim_javascript(&skimmer, vectors);
+    skim->lost = skimmer.lexer.lost;
+    return !skim->marks.failed;
 }

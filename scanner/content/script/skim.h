@@ -27,9 +27,6 @@ struct skim {
 
 /* False without memory. */
 bool script_skim(struct skim *skim, struct arena *arena, span text, enum script_language language,
-                 const struct vocabulary *vocabulary);
-/* The same without vector instructions, for the test that compares the two. */
-bool script_skim_portably(struct skim *skim, struct arena *arena, span text,
-                          const struct vocabulary *vocabulary);
+                 const struct vocabulary *vocabulary, enum vectors vectors);
 
 #endif

@@ -35,6 +35,15 @@ static void filter_add(struct word_filter *filter, span word) {
                                (uint32_t)followers.ptr[i] << 24);
 }
 
+static void add_to_group(struct vocabulary *vocabulary, span name) {
+    unsigned char group = (unsigned char)(1 << span_at(name, 0) % 8);
+    for (size_t at = 0; at < COUNT_OF(vocabulary->groups); at++) {
+        size_t step = at < name.len ? 32 : 1; /* either case, or anything after the end */
+        for (size_t bits = span_at(name, at) % 32; bits < 64; bits += step)
+            vocabulary->groups[at][bits] |= group;
+    }
+}
+
 static bool add_names(struct vocabulary *vocabulary, const struct analysis *analysis,
                       enum effect effect) {
     struct arena *arena = analysis->report->arena;
@@ -49,6 +58,7 @@ static bool add_names(struct vocabulary *vocabulary, const struct analysis *anal
         if (!entry->value)
             entry->value = &terms[i];
         filter_add(&vocabulary->name_filter, names[i]);
+        add_to_group(vocabulary, names[i]);
         vocabulary->lengths[span_at(names[i], 0) % 32] |= 1ULL << size_min(names[i].len, MAX_NAME);
     }
     return terms != NULL;

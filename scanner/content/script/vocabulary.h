@@ -31,6 +31,9 @@ struct word_filter {
 
 struct vocabulary {
     struct word_filter name_filter, word_filter;
+    /* For each of a name's first bytes, by its low six bits: the groups of names that have it
+     * there. */
+    unsigned char groups[4][64];
     uint64_t lengths[32]; /* of the names, by the low bits of their first letter */
     struct table names;   /* struct term */
     const span *words;    /* the sensitive ones */
