@@ -229,13 +229,22 @@ static void serve_job(struct worker *worker, struct wire_progress *progress, siz
     progress->running = 0;
 }
 
-void worker_run(const struct pool_settings *settings, int socket, struct wire_progress *progress) {
-    sandbox_detach(socket);
-    /* Freed memory stays in the heap, so that the next scan takes no page faults. */
+/* Freed memory stays in the heap, so that the next scan takes no page faults, and the start of the
+ * heap asks for huge pages, so that the first scans take few. */
+static void prepare_heap(void) {
+    enum { HUGE_START = KEPT_HEAP / 4 };
     mallopt(M_MMAP_THRESHOLD, KEPT_HEAP / 2);
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
     mallopt(M_TOP_PAD, 1 << 20);
+    void *start = aligned_alloc((size_t)getpagesize(), HUGE_START);
+    if (start)
+        madvise(start, HUGE_START, MADV_HUGEPAGE);
+    free(start);
+}
 
+void worker_run(const struct pool_settings *settings, int socket, struct wire_progress *progress) {
+    sandbox_detach(socket);
+    prepare_heap();
     struct budget budget;
     budget_start_unlimited(&budget);
     struct arena arena = arena_on(&budget);
