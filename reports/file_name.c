@@ -12,10 +12,7 @@ static span last_component(const struct part *part) {
         span whole = name;
         name = span_cut(&whole, '?');
     }
-    size_t start = name.len;
-    while (start && name.ptr[start - 1] != '/' && name.ptr[start - 1] != '\\')
-        start--;
-    return span_from(name, start);
+    return span_last_step(name);
 }
 
 /* Keeps the end of a long name, where the extension is. Dots become "_" too: some servers and

@@ -8,10 +8,6 @@
 /* Enough to say why a scan stopped, and to finish its report. */
 enum { CLOSING_MEMORY = 4 << 20 };
 
-static int compare_sizes(size_t a, size_t b) {
-    return (a > b) - (a < b);
-}
-
 static void sort(struct buf *items, size_t size, int (*compare)(const void *, const void *)) {
     if (items->len > size)
         qsort(items->ptr, items->len / size, size, compare);
@@ -67,10 +63,10 @@ bool id_selected(span id, span selector) {
 static int compare_deviations(const void *left, const void *right) {
     const struct deviation *a = *(struct deviation *const *)left;
     const struct deviation *b = *(struct deviation *const *)right;
-    int order = compare_sizes(a->place.offset, b->place.offset);
-    order = order ? order : compare_sizes(a->part->index, b->part->index);
-    order = order ? order : compare_sizes(a->place.decoded_offset, b->place.decoded_offset);
-    order = order ? order : compare_sizes(a->check, b->check);
+    int order = size_compare(a->place.offset, b->place.offset);
+    order = order ? order : size_compare(a->part->index, b->part->index);
+    order = order ? order : size_compare(a->place.decoded_offset, b->place.decoded_offset);
+    order = order ? order : size_compare(a->check, b->check);
     return order ? order : span_compare(a->message, b->message);
 }
 
@@ -96,11 +92,11 @@ static void finish_deviations(struct report *report) {
 
 static int compare_findings(const void *left, const void *right) {
     const struct finding *a = left, *b = right;
-    int order = compare_sizes(b->severity, a->severity);
-    order = order ? order : compare_sizes(a->place.offset, b->place.offset);
+    int order = size_compare(b->severity, a->severity);
+    order = order ? order : size_compare(a->place.offset, b->place.offset);
     order = order ? order : span_compare(a->id, b->id);
     order =
-        order ? order : compare_sizes(a->part ? a->part->index : 0, b->part ? b->part->index : 0);
+        order ? order : size_compare(a->part ? a->part->index : 0, b->part ? b->part->index : 0);
     return order ? order : span_compare(a->evidence, b->evidence);
 }
 
@@ -173,8 +169,8 @@ struct line_query {
 };
 
 static int compare_queries(const void *a, const void *b) {
-    return compare_sizes(((const struct line_query *)a)->offset,
-                         ((const struct line_query *)b)->offset);
+    return size_compare(((const struct line_query *)a)->offset,
+                        ((const struct line_query *)b)->offset);
 }
 
 static void ask(struct buf *queries, struct line_query query) {

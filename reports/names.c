@@ -16,13 +16,6 @@ const char *severity_name(enum severity severity) {
     return names[severity];
 }
 
-enum severity severity_find(span name) {
-    enum severity severity = SEVERITY_CRITICAL;
-    while (severity != SEVERITY_NONE && !span_ieq(name, span_cstr(severity_name(severity))))
-        severity--;
-    return severity;
-}
-
 const char *profile_name(enum profile profile) {
     static const char *const names[] = {"auto", "archive", "mail"};
     return names[profile];

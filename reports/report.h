@@ -286,8 +286,6 @@ bool id_selected(span id, span selector);
 
 const char *verdict_name(enum verdict verdict);
 const char *severity_name(enum severity severity);
-/* SEVERITY_NONE if there is no such name. Ignores case. */
-enum severity severity_find(span name);
 /* What ranks a deviation among others, in the place of a finding's severity. */
 enum severity level_weight(enum level level);
 const char *profile_name(enum profile profile);

@@ -136,7 +136,7 @@ void layer_take(void *context, const struct candidate *candidate) {
     }
     if (is_new && decoded.bytes.len != candidate->body.len &&
         (is_multipart || stays_legible(candidate)) &&
-        span_ifind(decoded.bytes, 0, SPAN("content-")) != NO_OFFSET)
+        span_icontains(decoded.bytes, SPAN("content-")))
         salvage_decoded(layer, &decoded, entity);
     arena_free(&scratch);
 }

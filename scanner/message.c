@@ -1,14 +1,11 @@
 /* The scan of one MIME tree: its checks, its leaves, the bytes between them, and other readings. */
 #include "scanner/scan.h"
 
+#include "scanner/content/url/address.h"
 #include "scanner/readings.h"
 #include "scanner/structure.h"
 
 enum { MOST_RECIPIENTS = 16, LONGEST_NOTICE = 1024 };
-
-static bool is_address_byte(unsigned char c) {
-    return ascii_is_alnum(c) || (c && strchr("._+-%", c));
-}
 
 /* The newest are kept, since an attached mail's own recipients are those that its pages know. */
 static void note_recipient(struct scan *scan, span address) {
@@ -126,8 +123,7 @@ static bool is_notice(const struct fact_filler *filler) {
     span text = filler->fact.evidence;
     return span_eq(filler->place, SPAN("preamble")) && text.len <= LONGEST_NOTICE &&
            !filler->markup && !filler->headers && !filler->encoded && !filler->binary &&
-           (span_ifind(text, 0, SPAN("mime")) != NO_OFFSET ||
-            span_ifind(text, 0, SPAN("web")) != NO_OFFSET);
+           (span_icontains(text, SPAN("mime")) || span_icontains(text, SPAN("web")));
 }
 
 static void scan_filler(struct scan *scan, struct part *parent, const struct region *region,

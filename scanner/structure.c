@@ -21,7 +21,7 @@ static size_t count_digits(span line) {
     for (size_t i = 0; i < line.len; i++) {
         if (ascii_is_wsp(line.ptr[i]))
             return 0;
-        digits += ascii_is_alnum(line.ptr[i]) || line.ptr[i] == '+' || line.ptr[i] == '/';
+        digits += ascii_is_base64(line.ptr[i]);
     }
     return digits;
 }

@@ -19,16 +19,12 @@ static const struct {
     [SHADE_HIDDEN] = {"concealed", "hidden"},
 };
 
-static bool mentions(span type, span word) {
-    return span_ifind(type, 0, word) != NO_OFFSET;
-}
-
 static enum shade shade_of(const struct part *part) {
     span type = part_type_differs(part) ? part->detected_type : part_type(part);
     if (part->hidden || part->composite)
         return part->hidden ? SHADE_HIDDEN : SHADE_FRAME;
-    if (mentions(type, SPAN("script")) || mentions(type, SPAN("css")) ||
-        mentions(type, SPAN("vba")))
+    if (span_icontains(type, SPAN("script")) || span_icontains(type, SPAN("css")) ||
+        span_icontains(type, SPAN("vba")))
         return SHADE_CODE;
     if (is_image_or_font(type))
         return SHADE_MEDIA;

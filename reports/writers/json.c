@@ -343,7 +343,7 @@ static int by_target(const void *left, const void *right) {
     const struct reference *b = *(const struct reference *const *)right;
     if (a->to != b->to)
         return a->to->index < b->to->index ? -1 : 1;
-    return (a->from->index > b->from->index) - (a->from->index < b->from->index);
+    return size_compare(a->from->index, b->from->index);
 }
 
 static void index_references(struct view *view, struct buf *storage) {

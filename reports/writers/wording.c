@@ -75,7 +75,7 @@ bool part_type_differs(const struct part *part) {
 }
 
 bool is_image_or_font(span type) {
-    return span_istarts(type, SPAN("image/")) || span_ifind(type, 0, SPAN("font")) != NO_OFFSET;
+    return span_istarts(type, SPAN("image/")) || span_icontains(type, SPAN("font"));
 }
 
 span part_label(const struct part *part) {

@@ -147,7 +147,7 @@ static void file_fact(struct judge *judge, const uint32_t *matched, size_t count
 static int by_number(const void *left, const void *right) {
     uint32_t a = *(const uint32_t *)left;
     uint32_t b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+    return size_compare(a, b);
 }
 
 static void check_fact_patterns(struct judge *judge, const struct rule *rule) {

@@ -111,7 +111,7 @@ static int by_id(const void *left, const void *right) {
     const struct declaration *a = left;
     const struct declaration *b = right;
     int order = span_compare(a->id, b->id);
-    return order ? order : (a->order > b->order) - (a->order < b->order);
+    return order ? order : size_compare(a->order, b->order);
 }
 
 static void name_rules(struct loader *loader, struct declaration *declared, size_t count) {

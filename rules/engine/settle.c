@@ -143,7 +143,7 @@ static void settle_rule(struct judge *judge, const struct rule *rule) {
 static int by_rank(const void *left, const void *right) {
     size_t a = (*(const struct rule *const *)left)->rank;
     size_t b = (*(const struct rule *const *)right)->rank;
-    return (a > b) - (a < b);
+    return size_compare(a, b);
 }
 
 void judge_finish(struct judge *judge) {

@@ -4,6 +4,7 @@
 #ifndef MHTSCAN_RULES_YAML_TREE_H
 #define MHTSCAN_RULES_YAML_TREE_H
 
+#include "rules/engine/suggestion.h"
 #include "scanner/base/buf.h"
 
 enum tree_kind { TREE_SCALAR, TREE_LIST, TREE_MAP };
@@ -39,15 +40,6 @@ const struct tree *tree_parse(struct tree_file *file, span text);
 /* A `line` of 0 is left out. */
 void tree_error(struct tree_file *file, size_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-
-/* Finds the likeliest meaning of a misspelt name: start with {.given = name}, and offer each name
- * that would have been right. */
-struct suggestion {
-    span given, best;
-    size_t distance;
-};
-void suggestion_offer(struct suggestion *suggestion, span name);
-void suggestion_offer_words(struct suggestion *suggestion, const char *words);
 /* Reports `unknown WHAT "given"; did you mean "best"?`. */
 void tree_unknown(struct tree_file *file, size_t line, const char *what,
                   const struct suggestion *suggestion);

@@ -25,6 +25,20 @@ static inline bool ascii_is_wsp(unsigned c) {
     return c == ' ' || c == '\t';
 }
 
+static inline bool ascii_is_break(unsigned c) {
+    return c == '\r' || c == '\n';
+}
+
+/* Windows and browsers take either for a step in a path. */
+static inline bool ascii_is_slash(unsigned c) {
+    return c == '/' || c == '\\';
+}
+
+/* A digit of RFC 2045's alphabet, so not the padding. */
+static inline bool ascii_is_base64(unsigned c) {
+    return ascii_is_alnum(c) || c == '+' || c == '/';
+}
+
 /* White space as the web platform defines it. */
 static inline bool ascii_is_space(unsigned c) {
     return c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '\f';

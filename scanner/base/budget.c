@@ -5,12 +5,11 @@
 #include <time.h>
 
 #define MIB ((size_t)1 << 20)
-#define NS_PER_SECOND 1000000000U
 
 static uint64_t read_clock(clockid_t clock) {
     struct timespec now = {0};
     clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+    return (uint64_t)now.tv_sec * SECOND_NS + (uint64_t)now.tv_nsec;
 }
 
 uint64_t clock_ns(void) {
@@ -45,7 +44,7 @@ void budget_start(struct budget *budget, struct limits limits, size_t input_size
         .memory_left = budget_memory(limits, input_size),
         .unpacked_left = limits.unpacked,
         .deadline_ns = read_clock(CLOCK_MONOTONIC_COARSE) +
-                       (uint64_t)size_min(limits.seconds, UINT32_MAX) * NS_PER_SECOND,
+                       (uint64_t)size_min(limits.seconds, UINT32_MAX) * SECOND_NS,
         .hash_key = process_secret(),
     };
 }

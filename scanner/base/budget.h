@@ -41,6 +41,7 @@ bool budget_unpack(struct budget *budget, size_t size);
 /* The most memory that a scan of `input_size` bytes may take, the input aside. */
 size_t budget_memory(struct limits limits, size_t input_size);
 
+#define SECOND_NS UINT64_C(1000000000)
 uint64_t clock_ns(void);
 
 #endif

@@ -22,15 +22,9 @@ const char *charset_from_bom(span bytes, size_t *bom_length) {
     return NULL;
 }
 
-static size_t skip_space(span text, size_t at) {
-    while (ascii_is_space(span_at(text, at)))
-        at++;
-    return at;
-}
-
 /* A quoted value, or a bare one up to white space or `stop`. */
 static span read_value(span text, size_t *at, unsigned char stop) {
-    size_t start = skip_space(text, *at), end = start;
+    size_t start = span_skip_space(text, *at), end = start;
     unsigned char quote = span_at(text, start);
     if (quote == '"' || quote == '\'') {
         end = span_find_byte(text, start + 1, quote);
@@ -46,7 +40,7 @@ static span read_value(span text, size_t *at, unsigned char stop) {
 /* The value of the first `name=` in `text`. */
 static span find_setting(span text, span name) {
     for (size_t at = 0; (at = span_ifind(text, at, name)) != NO_OFFSET;) {
-        at = skip_space(text, at + name.len);
+        at = span_skip_space(text, at + name.len);
         if (span_at(text, at) == '=') {
             at++;
             return read_value(text, &at, ';');
@@ -66,7 +60,7 @@ static bool read_attribute(span text, size_t *at, span *name, span *value) {
             break;
     *name = span_between(text, start, *at);
     *value = NO_SPAN;
-    *at = skip_space(text, *at);
+    *at = span_skip_space(text, *at);
     if (span_at(text, *at) == '=') {
         ++*at;
         *value = read_value(text, at, '>');

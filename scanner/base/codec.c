@@ -1,5 +1,6 @@
 #include "scanner/base/codec.h"
 
+#include "scanner/base/loose_line.h"
 #include "scanner/base/simd.h"
 #include "scanner/base/transfer.h"
 
@@ -25,6 +26,14 @@ void percent_decode(struct buf *out, span text) {
     }
 }
 
+span percent_decoded(struct arena *arena, span text) {
+    if (span_find_byte(text, 0, '%') == NO_OFFSET)
+        return text;
+    struct buf decoded = buf_on(arena);
+    percent_decode(&decoded, text);
+    return buf_span(&decoded);
+}
+
 /* A character that is not there is a space that transport has stripped. */
 static uint32_t uu_value(span line, size_t at) {
     return at < line.len ? (line.ptr[at] - ' ') & 63U : 0;
@@ -48,9 +57,8 @@ static void uu_decode_line(struct buf *out, span line) {
 size_t uu_decode(struct buf *out, span text) {
     size_t at = 0;
     while (at < text.len) {
-        size_t end = span_skip_to(text, at, '\r', '\n', '\n', '\n');
-        span line = span_between(text, at, end);
-        size_t next = size_min(end + 1 + span_starts(span_from(text, end), SPAN("\r\n")), text.len);
+        size_t next = at;
+        span line = loose_line(text, &next);
         if (span_ieq(span_trim(line), SPAN("end")))
             return next;
         /* The first character gives the length, so it is never a lower-case letter. */

@@ -26,6 +26,8 @@ void base64_decode(struct buf *out, span text, enum base64_padding padding);
 void qp_decode(struct buf *out, span text, enum qp_style style);
 /* Leaves a broken escape as it is. */
 void percent_decode(struct buf *out, span text);
+/* The text itself if it has no escape. */
+span percent_decoded(struct arena *arena, span text);
 /* Decodes the lines that follow a "begin" line, and returns how much of `text` they took. */
 size_t uu_decode(struct buf *out, span text);
 

@@ -75,7 +75,6 @@ __attribute__((noinline)) static void count_long_line(struct line_scan *scan, si
 struct carry {
     size_t line_start;
     uint64_t after_cr;
-
     uint64_t only_count_lf, only_count_high; /* all ones once the tally has all its places */
 };
 
@@ -90,8 +89,7 @@ __attribute__((noinline)) static uint64_t first_opening_line(const struct line_s
         size_t start = at + (size_t)__builtin_ctzll(dashes);
         while (start > scan->line_start && ascii_is_wsp(scan->text.ptr[start - 1]))
             start--;
-        unsigned char before = start == scan->line_start ? '\n' : scan->text.ptr[start - 1];
-        if (before == '\n' || before == '\r')
+        if (start == scan->line_start || ascii_is_break(scan->text.ptr[start - 1]))
             break;
     }
     return dashes & -dashes;
@@ -212,9 +210,4 @@ bool lines_next_dashes(struct line_scan *scan) {
         return scan_avx2(scan);
 #endif
     return scan_blocks(scan, classify_portable);
-}
-
-void lines_finish(struct line_scan *scan) {
-    while (lines_next_dashes(scan))
-        lines_pass(scan);
 }

@@ -38,7 +38,4 @@ static inline void lines_pass(struct line_scan *scan) {
     scan->at += 2;
 }
 
-/* Counts all the rest. */
-void lines_finish(struct line_scan *scan);
-
 #endif

@@ -26,12 +26,6 @@ static inline void emit(struct decoder *decoder, unsigned char octet, size_t len
     decoder->at += length;
 }
 
-static size_t skip_wsp(span text, size_t at) {
-    while (ascii_is_wsp(span_at(text, at)))
-        at++;
-    return at;
-}
-
 static size_t break_length(span text, size_t at) {
     if (span_at(text, at) == '\r')
         return span_at(text, at + 1) == '\n' ? 2 : 0;
@@ -39,7 +33,7 @@ static size_t break_length(span text, size_t at) {
 }
 
 static void take_wsp(struct decoder *decoder) {
-    size_t end = skip_wsp(decoder->text, decoder->at);
+    size_t end = span_skip_wsp(decoder->text, decoder->at);
     if (end < decoder->text.len && !break_length(decoder->text, end)) {
         decoder->literal_until = end;
         return;
@@ -75,7 +69,7 @@ static bool take_soft_break(struct decoder *decoder) {
     span text = decoder->text;
     size_t at = decoder->at;
     bool exact = decoder->style == QP_CHROMIUM;
-    size_t end = exact ? at + 1 : skip_wsp(text, at + 1), length = break_length(text, end);
+    size_t end = exact ? at + 1 : span_skip_wsp(text, at + 1), length = break_length(text, end);
     if (decoder->style == QP_LOOSE && !length)
         length = span_at(text, end) == '\r';
     if (exact ? length != 2 : !length && end < text.len)

@@ -57,7 +57,7 @@ void lower_in_place(unsigned char *text, size_t len) {
 int span_compare(span a, span b) {
     size_t common = size_min(a.len, b.len);
     int order = common ? memcmp(a.ptr, b.ptr, common) : 0;
-    return order ? order : (a.len > b.len) - (a.len < b.len);
+    return order ? order : size_compare(a.len, b.len);
 }
 
 span span_trim(span s) {
@@ -67,6 +67,13 @@ span span_trim(span s) {
     while (end > start && ascii_is_space(s.ptr[end - 1]))
         end--;
     return span_between(s, start, end);
+}
+
+span span_last_step(span path) {
+    size_t at = path.len;
+    while (at && !ascii_is_slash(path.ptr[at - 1]))
+        at--;
+    return span_from(path, at);
 }
 
 span span_cut(span *rest, unsigned char separator) {

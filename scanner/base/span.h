@@ -31,6 +31,10 @@ static inline size_t size_max(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
+static inline int size_compare(size_t a, size_t b) {
+    return (a > b) - (a < b);
+}
+
 /* Saturating arithmetic: SIZE_MAX is a size that no budget grants. */
 static inline size_t size_add(size_t a, size_t b) {
     size_t sum;
@@ -142,6 +146,23 @@ size_t span_find(span s, size_t from, span needle);
 size_t span_ifind(span s, size_t from, span needle);
 size_t span_rfind_byte(span s, unsigned char byte);
 
+static inline bool span_icontains(span s, span needle) {
+    return span_ifind(s, 0, needle) != NO_OFFSET;
+}
+
+/* These two give the offset after the run that starts at `at`. */
+static inline size_t span_skip_wsp(span s, size_t at) {
+    while (ascii_is_wsp(span_at(s, at)))
+        at++;
+    return at;
+}
+
+static inline size_t span_skip_space(span s, size_t at) {
+    while (ascii_is_space(span_at(s, at)))
+        at++;
+    return at;
+}
+
 void lower_in_place(unsigned char *text, size_t len);
 /* Orders like memcmp, the shorter first. */
 int span_compare(span a, span b);
@@ -157,6 +178,13 @@ static inline bool span_in(span s, const span *set, size_t count) {
 
 /* Without leading and trailing white space. */
 span span_trim(span s);
+/* Without leading white space. */
+static inline span span_trim_start(span s) {
+    return span_from(s, span_skip_space(s, 0));
+}
+
+/* What follows the last slash of either kind. */
+span span_last_step(span path);
 /* Returns what comes before the next `separator` and moves `*rest` past it. */
 span span_cut(span *rest, unsigned char separator);
 /* Reads `s`, which must be all digits, as a number that saturates at SIZE_MAX. */

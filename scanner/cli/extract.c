@@ -2,6 +2,7 @@
  * creates the file. If one cannot be created, it takes back the others, so that a manifest never
  * stands beside files that it does not describe. */
 #include "scanner/cli/batch.h"
+#include "scanner/worker/write_fully.h"
 
 #include <errno.h>
 #include <fcntl.h>

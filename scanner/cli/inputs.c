@@ -3,6 +3,7 @@
 #include "scanner/base/simd.h"
 #include "scanner/content/sniff.h"
 #include "scanner/mime/mbox.h"
+#include "scanner/worker/write_fully.h"
 
 #include <errno.h>
 #include <fcntl.h>

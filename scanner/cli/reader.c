@@ -49,13 +49,3 @@ bool reader_fill(struct reader *reader) {
     window->len += got > 0 ? (size_t)got : 0;
     return got > 0;
 }
-
-bool write_fully(int descriptor, span bytes) {
-    while (bytes.len) {
-        ssize_t written = write(descriptor, bytes.ptr, bytes.len);
-        if (written < 0 && errno != EINTR)
-            return false;
-        bytes = span_from(bytes, written < 0 ? 0 : (size_t)written);
-    }
-    return true;
-}

@@ -35,7 +35,4 @@ static inline void reader_take(struct reader *reader, size_t size) {
     reader->offset += size;
 }
 
-/* False, with errno set, unless all is written. */
-bool write_fully(int descriptor, span bytes);
-
 #endif

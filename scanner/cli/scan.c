@@ -3,6 +3,7 @@
 #include "rules/engine/catalogue.h"
 #include "scanner/cli/batch.h"
 #include "scanner/cli/console.h"
+#include "scanner/worker/write_fully.h"
 
 #include <errno.h>
 #include <fcntl.h>

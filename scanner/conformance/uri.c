@@ -2,18 +2,15 @@
 
 #include "scanner/base/codec.h"
 #include "scanner/base/lanes.h"
+#include "scanner/content/url/split.h"
 
 #include <uriparser/Uri.h>
 
 span uri_scheme(span text) {
-    size_t end = 0;
     if (span_starts(text, SPAN("https:")) || span_starts(text, SPAN("http:")))
         return span_of(text.ptr, text.ptr[4] == ':' ? 4 : 5);
-    if (!ascii_is_alpha(span_at(text, 0)))
-        return NO_SPAN;
-    for (unsigned c; c = span_at(text, end), ascii_is_alnum(c) || c == '+' || c == '-' || c == '.';)
-        end++;
-    return span_at(text, end) == ':' ? span_of(text.ptr, end) : NO_SPAN;
+    size_t length = url_scheme_length(text);
+    return length ? span_of(text.ptr, length) : NO_SPAN;
 }
 
 span uri_without_fragment(span text) {

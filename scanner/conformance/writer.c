@@ -93,8 +93,7 @@ static bool passes(struct evidence *evidence, const struct test *test) {
     span text = text_at(evidence, test->place);
     if (test->kind == TEST_LACKS || !text.ptr)
         return test->kind == TEST_LACKS && !text.ptr;
-    return test->kind == TEST_IS ? fits(text, test->text)
-                                 : span_ifind(text, 0, test->text) != NO_OFFSET;
+    return test->kind == TEST_IS ? fits(text, test->text) : span_icontains(text, test->text);
 }
 
 static bool shows(struct evidence *evidence, const struct sign *sign) {

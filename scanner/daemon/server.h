@@ -7,8 +7,6 @@
 #include "scanner/daemon/log.h"
 #include "scanner/daemon/metrics.h"
 
-#define SECOND_NS UINT64_C(1000000000)
-
 struct server {
     const struct arguments *arguments;
     struct budget budget;

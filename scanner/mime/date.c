@@ -132,7 +132,6 @@ static bool read_time(struct date_reader *reader) {
 }
 
 static bool read_lettered_zone(struct date_reader *reader) {
-    static const int hours[] = {0, -4, -5, -5, -6, -6, -7, -7, -8};
     size_t at = reader->lexer.at;
     span name = lex_letters(&reader->lexer);
     int known = find_name(SPAN("GMTEDTESTCDTCSTMDTMSTPDTPST"), name);
@@ -140,7 +139,6 @@ static bool read_lettered_zone(struct date_reader *reader) {
     if (known < 0 && !military && !span_ieq(name, SPAN("UT")))
         return fail(reader, at, name.len ? "the zone's name is unknown" : "the zone is missing");
     note(&reader->date->obsolete, at, "the zone is a name, not a number");
-    reader->date->zone_minutes = known < 0 ? 0 : hours[known] * 60;
     return true;
 }
 
@@ -148,16 +146,13 @@ static bool read_zone(struct date_reader *reader) {
     struct lexer *lexer = &reader->lexer;
     read_gap(reader, SPACE_OPTIONAL);
     size_t at = lexer->at;
-    bool west = lex_take(lexer, '-');
-    if (!west && !lex_take(lexer, '+'))
+    if (!lex_take(lexer, '-') && !lex_take(lexer, '+'))
         return read_lettered_zone(reader);
     span digits = lex_digits(lexer);
     if (digits.len != 4 || !ascii_is_wsp(span_at(lexer->text, at - 1)))
         return fail(reader, at, "the zone is not a space, a sign and four digits");
-    int zone = number_of(digits);
-    if (zone % 100 > 59)
+    if (number_of(digits) % 100 > 59)
         note(&reader->date->invalid, at, "the zone's minutes are over 59");
-    reader->date->zone_minutes = (zone / 100 * 60 + zone % 100) * (west ? -1 : 1);
     reader->date->numeric_zone = true;
     return true;
 }

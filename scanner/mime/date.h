@@ -13,7 +13,6 @@ struct date_fault {
 struct date_time {
     int year;                             /* in full, also where two or three digits were written */
     int month, day, hour, minute, second; /* January is 1 */
-    int zone_minutes;                     /* east of UTC */
     bool numeric_zone;
     struct date_fault syntax;   /* why it is no date-time at all */
     struct date_fault obsolete; /* the first obsolete form */

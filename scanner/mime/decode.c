@@ -95,7 +95,7 @@ const struct region *decode_body(const struct subject *on, struct arena *arena) 
     struct region *region = ARENA_NEW(on->report->arena, struct region);
     struct offset_map *map = ARENA_NEW(on->report->arena, struct offset_map);
     struct buf out = buf_on(arena);
-    struct transfer transfer = {entity->body, &out, map, on->report->arena, false};
+    struct transfer transfer = {entity->body, &out, map, on->report->arena, VECTORS_BEST};
     if (!region || !map)
         return NULL;
     if (entity->encoding == ENCODING_BASE64) {

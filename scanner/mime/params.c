@@ -295,21 +295,17 @@ static void check_conflict(const struct subject *on, const struct mime_param *a,
                     QUOTE(a->name), QUOTE(earlier), QUOTE(value));
 }
 
-static int compare_sizes(size_t a, size_t b) {
-    return (a > b) - (a < b);
-}
-
 static int by_name_and_form(const void *left, const void *right) {
     const struct written *a = left, *b = right;
     int order = span_compare(a->param.name, b->param.name);
-    order = order ? order : compare_sizes(a->param.form, b->param.form);
-    order = order ? order : compare_sizes(a->section, b->section);
-    return order ? order : compare_sizes(a->param.offset, b->param.offset);
+    order = order ? order : size_compare(a->param.form, b->param.form);
+    order = order ? order : size_compare(a->section, b->section);
+    return order ? order : size_compare(a->param.offset, b->param.offset);
 }
 
 static int by_offset(const void *left, const void *right) {
     const struct mime_param *a = left, *b = right;
-    return compare_sizes(a->offset, b->offset);
+    return size_compare(a->offset, b->offset);
 }
 
 /* Turns `count` sorted entries of one name and form into parameters, and gives their number. */

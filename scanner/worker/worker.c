@@ -4,6 +4,7 @@
 
 #include "scanner/worker/descriptors.h"
 #include "scanner/worker/sandbox.h"
+#include "scanner/worker/write_fully.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -44,12 +45,8 @@ size_t worker_memory(struct limits limits, size_t size) {
 }
 
 static void write_all(const struct worker *worker, span bytes) {
-    while (bytes.len) {
-        ssize_t written = write(worker->socket, bytes.ptr, bytes.len);
-        if (written < 0 && errno != EINTR)
-            _exit(EXIT_FAILURE);
-        bytes = span_from(bytes, written < 0 ? 0 : (size_t)written);
-    }
+    if (!write_fully(worker->socket, bytes))
+        _exit(EXIT_FAILURE);
 }
 
 static void flush(struct worker *worker) {

@@ -1,27 +1,9 @@
 /* Files inside plain text, which mail programs show as attachments: uuencode, yEnc and BinHex. An
  * armoured PGP message is recognised and not read. */
 #include "scanner/base/codec.h"
+#include "scanner/base/loose_line.h"
 #include "scanner/base/simd.h"
 #include "scanner/content/container/readers.h"
-
-/* The start of the next line that begins with `opening`, or NO_OFFSET. */
-static size_t find_line(span text, size_t from, span opening) {
-    size_t last = opening.len - 1;
-    for (size_t at = from;
-         (at = span_skip_to_pair(text, at, opening.ptr[0], last, opening.ptr[last])) < text.len;
-         at++)
-        if ((!at || text.ptr[at - 1] == '\n' || text.ptr[at - 1] == '\r') &&
-            span_starts(span_from(text, at), opening))
-            return at;
-    return NO_OFFSET;
-}
-
-static span take_line(span *rest) {
-    size_t end = span_skip_to(*rest, 0, '\r', '\n', '\n', '\n');
-    span line = span_sub(*rest, 0, end);
-    *rest = span_from(*rest, end + (span_starts(span_from(*rest, end), SPAN("\r\n")) ? 2 : 1));
-    return line;
-}
 
 /* Its first character gives its length, though encoders add a checksum or drop trailing spaces. */
 static bool is_uuencoded(span line) {
@@ -37,7 +19,7 @@ static bool is_uuencoded(span line) {
 static span decode_uu(span heading, span *rest, struct buf *out) {
     span mode = span_cut(&heading, ' '), following = *rest;
     size_t number;
-    if (mode.len > 6 || !span_to_size(mode, &number) || !is_uuencoded(take_line(&following)))
+    if (mode.len > 6 || !span_to_size(mode, &number) || !is_uuencoded(loose_cut_line(&following)))
         return NO_SPAN;
     *rest = span_from(*rest, uu_decode(out, *rest));
     return span_trim(heading);
@@ -47,7 +29,7 @@ static span decode_uu_base64(span heading, span *rest, struct buf *out) {
     size_t mode;
     if (!span_to_size(span_cut(&heading, ' '), &mode))
         return NO_SPAN;
-    span data = span_sub(*rest, 0, find_line(*rest, 0, SPAN("====")));
+    span data = span_sub(*rest, 0, loose_find_line(*rest, 0, SPAN("====")));
     base64_decode(out, data, PADDING_RESTARTS);
     *rest = span_from(*rest, data.len);
     return span_trim(heading);
@@ -57,7 +39,7 @@ static span decode_yenc(span heading, span *rest, struct buf *out) {
     size_t name_at = span_find(heading, 0, SPAN(" name="));
     if (name_at == NO_OFFSET)
         return NO_SPAN;
-    for (span line; rest->len && !span_starts(line = take_line(rest), SPAN("=yend"));)
+    for (span line; rest->len && !span_starts(line = loose_cut_line(rest), SPAN("=yend"));)
         for (size_t i = span_starts(line, SPAN("=ypart")) ? line.len : 0; i < line.len; i++) {
             unsigned byte = line.ptr[i] == '=' ? span_at(line, ++i) - 64U : line.ptr[i];
             buf_add_byte(out, (unsigned char)(byte - 42));
@@ -126,11 +108,11 @@ static const struct encoding {
 static void decode_all(const struct analysis *analysis, const struct encoding *encoding) {
     struct unpacker unpacker = unpacker_on(analysis, encoding->name);
     span text = analysis_bytes(analysis);
-    for (size_t at = 0; (at = find_line(text, at, encoding->opening)) != NO_OFFSET &&
+    for (size_t at = 0; (at = loose_find_line(text, at, encoding->opening)) != NO_OFFSET &&
                         unpack_continues(&unpacker);) {
         span rest = span_from(text, at + encoding->opening.len);
         struct buf content = buf_on(analysis->arena);
-        span name = encoding->decode(take_line(&rest), &rest, &content);
+        span name = encoding->decode(loose_cut_line(&rest), &rest, &content);
         if (name.ptr && unpack_charge(&unpacker, content.len))
             unpack_child(&unpacker, (struct child){.origin = encoding->name,
                                                    .bytes = buf_span(&content),
@@ -146,7 +128,7 @@ void text_attachments_open(const struct analysis *analysis) {
     for (size_t i = 0; i < COUNT_OF(encodings); i++)
         decode_all(analysis, &encodings[i]);
     span text = analysis_bytes(analysis);
-    size_t at = find_line(text, 0, SPAN("-----BEGIN PGP MESSAGE"));
+    size_t at = loose_find_line(text, 0, SPAN("-----BEGIN PGP MESSAGE"));
     /* Early programs gave a detached signature this armour too. */
     if (at != NO_OFFSET &&
         !span_eq(analysis->document.part->declared_type, SPAN("application/pgp-signature")))

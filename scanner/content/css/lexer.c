@@ -159,8 +159,7 @@ static bool is_quote(unsigned char c) {
 
 /* `at` follows "url(". */
 static size_t read_url(span text, size_t at, span *url) {
-    while (ascii_is_space(span_at(text, at)))
-        at++;
+    at = span_skip_space(text, at);
     if (is_quote(span_at(text, at))) {
         at = read_string(text, at, url);
         return at + (span_at(text, at) == ')');

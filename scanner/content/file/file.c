@@ -70,7 +70,7 @@ void trailing_data_analyse(const struct analysis *analysis, size_t end) {
     if (child.bytes.len <= STRAY_BYTES)
         return;
     /* Script hosts read markup after any amount of junk. */
-    if (span_ifind(child.bytes, 0, SPAN("<script")) != NO_OFFSET)
+    if (span_icontains(child.bytes, SPAN("<script")))
         child.declared_type = format_type(FILE_HTML).name;
     analysis_child(analysis, &child);
 }

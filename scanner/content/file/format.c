@@ -142,13 +142,6 @@ enum file_format format_of_extension(span extension) {
     return extension.len ? find_label(extensions, COUNT_OF(extensions), extension) : FILE_UNKNOWN;
 }
 
-span name_last_step(span path) {
-    size_t at = path.len;
-    while (at && path.ptr[at - 1] != '/' && path.ptr[at - 1] != '\\')
-        at--;
-    return span_from(path, at);
-}
-
 span name_extension(span name) {
     name.len = size_min(name.len, span_find_byte(name, 0, '\0'));
     if (span_iends(name, SPAN("::$data")))

@@ -20,8 +20,6 @@ enum file_format format_of_signature(span bytes);
 enum file_format format_of_text(span bytes);
 bool is_pe(span bytes);
 
-/* What follows the last slash or backslash. */
-span name_last_step(span path);
 /* The final extension as Windows takes it, without the dot. Empty if there is none. */
 span name_extension(span name);
 

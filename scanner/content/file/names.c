@@ -9,22 +9,10 @@
 
 enum { BRAILLE_BLANK = 0x2800 };
 
-static bool is_slash(unsigned c) {
-    return c == '/' || c == '\\';
-}
-
 static bool starts_with_drive(span path) {
     return ascii_is_alpha(span_at(path, 0)) &&
            (span_at(path, 1) == ':' || span_at(path, 1) == '|') &&
-           (path.len == 2 || is_slash(path.ptr[2]));
-}
-
-static span unescaped(struct arena *arena, span text) {
-    if (span_find_byte(text, 0, '%') == NO_OFFSET)
-        return text;
-    struct buf decoded = buf_on(arena);
-    percent_decode(&decoded, text);
-    return buf_span(&decoded);
+           (path.len == 2 || ascii_is_slash(path.ptr[2]));
 }
 
 static bool looks_blank(int32_t c) {
@@ -115,16 +103,17 @@ static void describe_path(struct fact_file_name *fact, span name) {
     }
     for (size_t i = 0; i < name.len; i++)
         fact->control |= (name.ptr[i] < ' ' && name.ptr[i] != '\t') || name.ptr[i] == 0x7F;
-    fact->absolute = is_slash(span_at(name, 0)) || starts_with_drive(name);
-    fact->device = is_device(name_last_step(name));
-    fact->stream = names_stream(name_last_step(name));
+    fact->absolute = ascii_is_slash(span_at(name, 0)) || starts_with_drive(name);
+    fact->device = is_device(span_last_step(name));
+    fact->stream = names_stream(span_last_step(name));
 }
 
 static struct fact_file_name describe_name(struct arena *arena, span name, span source) {
-    span step = name_last_step(name), extension = name_extension(name);
+    span step = span_last_step(name), extension = name_extension(name);
     size_t extension_at = extension.len ? span_offset(step, extension) : NO_OFFSET;
-    span stem = extension_at == NO_OFFSET ? SPAN("")
-                                          : unescaped(arena, span_sub(step, 0, extension_at - 1));
+    span stem = extension_at == NO_OFFSET
+                    ? SPAN("")
+                    : percent_decoded(arena, span_sub(step, 0, extension_at - 1));
     bool dotted = span_find_byte(stem, 0, '.') != NO_OFFSET;
     return (struct fact_file_name){
         .fact = {.kind = FACT_FILE_NAME, .evidence = name},
@@ -171,7 +160,7 @@ static void emit_local_location(const struct analysis *analysis, span text) {
     struct buf path = buf_on(analysis->arena);
     percent_decode(&path, text);
     for (size_t i = 0; i < path.len; i++)
-        path.ptr[i] = is_slash(path.ptr[i]) ? '/' : path.ptr[i];
+        path.ptr[i] = ascii_is_slash(path.ptr[i]) ? '/' : path.ptr[i];
     size_t slashes = 0;
     while (slashes < path.len && path.ptr[slashes] == '/')
         slashes++;
@@ -197,8 +186,9 @@ void location_analyse(const struct analysis *analysis) {
         emit_local_location(analysis, span_from(location, strlen("file:")));
     else if (span_starts(location, SPAN("\\\\")) || starts_with_drive(location))
         emit_local_location(analysis, location);
-    struct fact_file_name name = describe_name(
-        analysis->arena, unescaped(analysis->arena, name_last_step(location)), SPAN("location"));
+    struct fact_file_name name =
+        describe_name(analysis->arena, percent_decoded(analysis->arena, span_last_step(location)),
+                      SPAN("location"));
     if (name.extension.len)
         analysis_emit(analysis, &name.fact);
 }

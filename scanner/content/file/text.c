@@ -116,12 +116,8 @@ static size_t skip_while(span text, size_t at, bool (*test)(unsigned)) {
     return at;
 }
 
-static span skip_space(span text) {
-    return span_from(text, skip_while(text, 0, ascii_is_space));
-}
-
 static span skip_past(span text, span end) {
-    return skip_space(span_from(text, size_add(span_find(text, 2, end), end.len)));
+    return span_trim_start(span_from(text, size_add(span_find(text, 2, end), end.len)));
 }
 
 static bool opens_with(span text, span pattern) {
@@ -193,7 +189,7 @@ static enum file_format format_of_markup(span text) {
     }
     text = span_sub(text, 0, WINDOW);
     if (span_istarts(text, SPAN("<!doctype"))) {
-        span rest = skip_space(span_from(text, strlen("<!doctype")));
+        span rest = span_trim_start(span_from(text, strlen("<!doctype")));
         span name = span_sub(rest, 0, skip_while(rest, 0, is_name_byte));
         enum file_format format = format_of_root(name, declared_xml);
         bool subset = span_find_byte(rest, 0, '[') < span_find_byte(rest, 0, '>');
@@ -220,7 +216,7 @@ static bool has_binary_byte(span text) {
 }
 
 static enum file_format format_of_narrow_text(span text) {
-    text = skip_space(text);
+    text = span_trim_start(text);
     enum file_format format = span_at(text, 0) == '<' ? format_of_markup(text) : FILE_UNKNOWN;
     if (format != FILE_UNKNOWN)
         return format;

@@ -116,7 +116,7 @@ static bool read_package(struct compound *file, const struct compound_entry *ent
                    "The file in the Package %s is cut short.", QUOTE(package.label));
     span content = take_sized(&rest, 1),
          wide_path = code_page_string(arena, CODE_PAGE_UTF16, take_sized(&rest, 2));
-    span name = name_last_step(wide_path.len ? wide_path : saved_as);
+    span name = span_last_step(wide_path.len ? wide_path : saved_as);
     unpack_child(file->unpacker,
                  (struct child){.origin = "ole-package",
                                 .bytes = content,

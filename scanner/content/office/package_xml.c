@@ -8,10 +8,6 @@
 #include "scanner/content/office/office.h"
 #include "scanner/content/url.h"
 
-static span without_prefix(span name) {
-    return span_from(name, span_rfind_byte(name, ':') + 1);
-}
-
 /* A package's XML is in UTF-8 or UTF-16. */
 static span in_utf8(struct arena *arena, span xml) {
     size_t bom_length = 0;
@@ -33,13 +29,13 @@ static span next_tag(struct tokenizer *tokenizer, struct token *tag) {
     do
         tokenizer_next(tokenizer, tag);
     while (tag->kind != TOKEN_START_TAG && tag->kind != TOKEN_END);
-    return tag->kind == TOKEN_END ? NO_SPAN : without_prefix(tag->data);
+    return tag->kind == TOKEN_END ? NO_SPAN : local_name(tag->data);
 }
 
 static span value_of(struct arena *arena, const struct token *tag, span name) {
     span rest = tag_rest(tag);
     for (struct tag_attribute attribute; tag_next_attribute(&rest, &attribute);) {
-        if (!span_eq(without_prefix(attribute.name), name))
+        if (!span_eq(local_name(attribute.name), name))
             continue;
         if (span_find_byte(attribute.value, 0, '&') == NO_OFFSET)
             return attribute.value;
@@ -89,7 +85,7 @@ static void read_relationship(const struct analysis *analysis, const struct toke
     struct arena *arena = analysis->arena;
     if (!span_ieq(span_trim(value_of(arena, tag, SPAN("TargetMode"))), SPAN("External")))
         return;
-    span type = arena_lower(arena, name_last_step(span_trim(value_of(arena, tag, SPAN("Type")))));
+    span type = arena_lower(arena, span_last_step(span_trim(value_of(arena, tag, SPAN("Type")))));
     /* The others are followed on a click, or only record where something came from. */
     static const span passive[] = {SPAN_INIT("hyperlink"),     SPAN_INIT("externallinkpath"),
                                    SPAN_INIT("xlpathmissing"), SPAN_INIT("externallinklongpath"),
@@ -138,7 +134,7 @@ void office_xml_open(const struct analysis *analysis) {
         if (span_eq(element, SPAN("Relationship")))
             read_relationship(analysis, &tag);
         if (span_eq(element, SPAN("part")) || span_eq(element, SPAN("binData"))) {
-            child.filename = name_last_step(value_of(arena, &tag, SPAN("name")));
+            child.filename = span_last_step(value_of(arena, &tag, SPAN("name")));
             child.declared_type = value_of(arena, &tag, SPAN("contentType"));
             child.offset = offset_of(analysis, &tag);
         }

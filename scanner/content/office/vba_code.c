@@ -18,22 +18,12 @@ static bool is_name_byte(unsigned c) {
     return ascii_is_alnum(c) || c == '_' || c >= 0x80;
 }
 
-static bool is_line_end(unsigned c) {
-    return c == '\r' || c == '\n';
-}
-
-static size_t skip_blanks(span text, size_t at) {
-    while (ascii_is_wsp(span_at(text, at)))
-        at++;
-    return at;
-}
-
 /* What follows " _" and its line break at `at`, or `at` if there is no such thing. */
 static size_t skip_continuation(span text, size_t at) {
     if (span_at(text, at) != '_' || !ascii_is_space(span_at(text, at - 1)))
         return at;
-    size_t end = skip_blanks(text, at + 1);
-    if (!is_line_end(span_at(text, end)))
+    size_t end = span_skip_wsp(text, at + 1);
+    if (!ascii_is_break(span_at(text, end)))
         return at;
     return end + 1 + span_starts(span_from(text, end), SPAN("\r\n"));
 }
@@ -77,16 +67,16 @@ static void read_string(struct lexer *lexer) {
 /* Reads "$(65)" or "(&H41)" after the name of a Chr function as a string. */
 static bool read_character(struct lexer *lexer, size_t at) {
     span text = lexer->text;
-    at = skip_blanks(text, at + (span_at(text, at) == '$'));
+    at = span_skip_wsp(text, at + (span_at(text, at) == '$'));
     if (span_at(text, at) != '(')
         return false;
-    at = skip_blanks(text, at + 1);
+    at = span_skip_wsp(text, at + 1);
     int base = span_istarts(span_from(text, at), SPAN("&h")) ? 16 : 10, value = 0;
     at += base == 16 ? 2 : 0;
     for (int digit;
          value <= 0xFFFF && (digit = ascii_hex_value(span_at(text, at))) >= 0 && digit < base; at++)
         value = value * base + digit;
-    at = skip_blanks(text, at);
+    at = span_skip_wsp(text, at);
     if (!value || span_at(text, at) != ')')
         return false;
     open_string(lexer);
@@ -128,7 +118,7 @@ static bool read_token(struct lexer *lexer) {
     span text = lexer->text;
     unsigned char c = text.ptr[lexer->at];
     size_t continued = skip_continuation(text, lexer->at);
-    if (is_line_end(c) || (c == ':' && span_at(text, lexer->at + 1) != '='))
+    if (ascii_is_break(c) || (c == ':' && span_at(text, lexer->at + 1) != '='))
         return false;
     if (continued != lexer->at || c <= ' ') {
         add_space(&lexer->code);
@@ -160,7 +150,7 @@ static bool take_word(span *code, span word) {
 static bool next_statement(struct lexer *lexer) {
     while (lexer->at < lexer->text.len) {
         bool starts_line = !lexer->at || lexer->text.ptr[lexer->at - 1] != ':';
-        lexer->start = lexer->at = skip_blanks(lexer->text, lexer->at);
+        lexer->start = lexer->at = span_skip_wsp(lexer->text, lexer->at);
         lexer->code.len = lexer->strings.len = 0;
         lexer->string_end = NO_OFFSET;
         lexer->joined = false;

@@ -50,20 +50,21 @@ static struct event event_of(span name, bool autofocus) {
     memcpy(key + 1, event.ptr, event.len);
     key[event.len + 1] = ' ';
     span word = span_of(key, event.len + 2);
-    if (contains(other_events, word))
+    if (span_icontains(other_events, word))
         return (struct event){true, autofocus && span_starts(event, SPAN("focus"))};
-    bool automatic = contains(automatic_events, word);
+    bool automatic = span_icontains(automatic_events, word);
     return (struct event){automatic, automatic};
 }
 
 static bool names_vbscript(span language) {
-    return contains(language, SPAN("vbs"));
+    return span_icontains(language, SPAN("vbs"));
 }
 
 static bool names_javascript(span language) {
-    return contains(language, SPAN("javascript")) || contains(language, SPAN("ecmascript")) ||
-           contains(language, SPAN("jscript")) || contains(language, SPAN("livescript")) ||
-           span_ieq(language, SPAN("module"));
+    return span_icontains(language, SPAN("javascript")) ||
+           span_icontains(language, SPAN("ecmascript")) ||
+           span_icontains(language, SPAN("jscript")) ||
+           span_icontains(language, SPAN("livescript")) || span_ieq(language, SPAN("module"));
 }
 
 void active_handlers(struct page *page, const struct token *tag) {
@@ -106,9 +107,9 @@ enum script_kind page_script_kind(struct page *page, const struct token *tag) {
         return KIND_VBSCRIPT;
     if (!type.len)
         return span_ieq(language, SPAN("xml")) && !page->xml ? KIND_XML : KIND_JAVASCRIPT;
-    if (names_javascript(type) || contains(language, SPAN(".encode")))
+    if (names_javascript(type) || span_icontains(language, SPAN(".encode")))
         return KIND_JAVASCRIPT;
-    return contains(type, SPAN("xml")) ? KIND_XML : KIND_DATA;
+    return span_icontains(type, SPAN("xml")) ? KIND_XML : KIND_DATA;
 }
 
 void page_script(struct page *page, const struct token *tag, span text, size_t offset) {
@@ -125,7 +126,8 @@ void page_script(struct page *page, const struct token *tag, span text, size_t o
         .language = languages[kind],
         .declared = type.len ? type : language,
         .text = span_trim(text),
-        .encoded = contains(type, SPAN(".encode")) || contains(language, SPAN(".encode")),
+        .encoded =
+            span_icontains(type, SPAN(".encode")) || span_icontains(language, SPAN(".encode")),
         .in_svg = page->svg_depth,
         TARGET_VALUES(target),
     };

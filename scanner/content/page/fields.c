@@ -122,11 +122,11 @@ void fields_style(struct page *page, span source, span style) {
         css_unescape(page_buffer(page), value);
         read_instruction(page, source, page_keep(page, buf_span(&page->decoded)), false);
     }
-    if (contains(style, SPAN("field-begin")))
+    if (span_icontains(style, SPAN("field-begin")))
         begin_field(page, source, false);
-    else if (contains(style, SPAN("field-separator")))
+    else if (span_icontains(style, SPAN("field-separator")))
         end_instruction(page);
-    else if (contains(style, SPAN("field-end")))
+    else if (span_icontains(style, SPAN("field-end")))
         end_field(page);
 }
 

@@ -102,7 +102,7 @@ static void add_selector(struct page *page, struct masks *masks, span selector) 
     if (span_at(compound, mark) != '.' && span_at(compound, mark) != '#') {
         span element = span_sub(compound, 0, mark);
         masks->every_input |=
-            compound.len && !contains(compound, SPAN("password")) &&
+            compound.len && !span_icontains(compound, SPAN("password")) &&
             (!element.len || span_ieq(element, SPAN("input")) || span_eq(element, SPAN("*")));
         return;
     }
@@ -115,11 +115,11 @@ static void add_selector(struct page *page, struct masks *masks, span selector) 
 }
 
 static void read_masks(struct page *page, struct masks *masks, span sheet) {
-    if (!contains(sheet, mask_property) && span_find_byte(sheet, 0, '\\') == NO_OFFSET)
+    if (!span_icontains(sheet, mask_property) && span_find_byte(sheet, 0, '\\') == NO_OFFSET)
         return;
     css_simplify(page_buffer(page), sheet);
     span rest = buf_span(&page->decoded);
-    if (!contains(rest, mask_property))
+    if (!span_icontains(rest, mask_property))
         return;
     while (rest.len) {
         span rule = span_cut(&rest, '}');

@@ -15,10 +15,7 @@ static const struct purpose listed = {REFERENCE_LISTS, ROLE_LOADED};
 
 /* Takes the next word off `*rest`. It is empty if there is none. */
 static span next_word(span *rest) {
-    size_t start = 0;
-    while (ascii_is_space(span_at(*rest, start)))
-        start++;
-    size_t end = start;
+    size_t start = span_skip_space(*rest, 0), end = start;
     while (end < rest->len && !ascii_is_space(rest->ptr[end]))
         end++;
     span word = span_between(*rest, start, end);
@@ -126,7 +123,7 @@ static struct purpose link_purpose(struct page *page, const struct token *tag) {
     for (span word; (word = next_word(&relations)).len;) {
         if (span_ieq(word, SPAN("stylesheet")) || span_ieq(word, SPAN("icon")))
             return embedded;
-        if (span_in(word, fetching, COUNT_OF(fetching)) || contains(word, SPAN("-icon")))
+        if (span_in(word, fetching, COUNT_OF(fetching)) || span_icontains(word, SPAN("-icon")))
             purpose = fetched;
     }
     return purpose;
@@ -210,9 +207,7 @@ static bool holds_url(const struct token *tag, enum attribute kind) {
 
 static struct url_use use_of(struct page *page, const struct token *tag, span name, span raw) {
     span text = page_value(page, raw);
-    size_t blanks = 0;
-    while (ascii_is_space(span_at(raw, blanks)))
-        blanks++;
+    size_t blanks = span_skip_space(raw, 0);
     return (struct url_use){.text = text.ptr == raw.ptr ? span_from(raw, blanks) : text,
                             .raw = text.ptr == raw.ptr ? NO_SPAN : raw,
                             .offset = page_offset(page, span_from(raw, blanks)),

@@ -14,8 +14,8 @@ void office_start(struct page *page) {
 
 void office_namespace(struct page *page, span raw) {
     span declaration = page_value(page, raw);
-    page->office.excel |= contains(declaration, SPAN("com:office:excel")) ||
-                          contains(declaration, SPAN("/spreadsheetml/"));
+    page->office.excel |= span_icontains(declaration, SPAN("com:office:excel")) ||
+                          span_icontains(declaration, SPAN("/spreadsheetml/"));
 }
 
 static void emit_link(struct page *page, span source, span kind, span url, bool automatic) {

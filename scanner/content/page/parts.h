@@ -12,10 +12,6 @@ void page_add_text(struct page *page, struct buf *out, span text, bool verbatim)
 /* Empties the page's buffer for passing use. */
 struct buf *page_buffer(struct page *page);
 
-static inline bool contains(span text, span word) {
-    return span_ifind(text, 0, word) != NO_OFFSET;
-}
-
 /* target.c */
 void page_set_base(struct page *page, span url);
 span page_origin(const struct page *page);

@@ -12,15 +12,15 @@ struct search {
     struct table wanted; /* an address in lower case has a value until it is found */
 };
 
-static bool is_address_byte(unsigned char c) {
+static bool is_plain_address_byte(unsigned char c) {
     return ascii_is_alnum(c) || c == '.' || c == '-' || c == '_' || c == '+';
 }
 
 static span address_around(span text, size_t at) {
     size_t start = at, end = at + 1;
-    while (start && at - start < LONGEST_LOCAL_PART && is_address_byte(text.ptr[start - 1]))
+    while (start && at - start < LONGEST_LOCAL_PART && is_plain_address_byte(text.ptr[start - 1]))
         start--;
-    while (end - start < LONGEST_ADDRESS && is_address_byte(span_at(text, end)))
+    while (end - start < LONGEST_ADDRESS && is_plain_address_byte(span_at(text, end)))
         end++;
     while (text.ptr[end - 1] == '.')
         end--;

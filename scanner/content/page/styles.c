@@ -35,7 +35,7 @@ static void emit_feature(struct page *page, const struct style *style, const str
                  .evidence = item->source},
         .kind = kind,
         .value = span_trim(value),
-        .escaped = item->escaped || (style->raw.ptr && !contains(style->raw, kind)),
+        .escaped = item->escaped || (style->raw.ptr && !span_icontains(style->raw, kind)),
         TARGET_VALUES(target),
     };
     analysis_emit(page->analysis, &fact.fact);
@@ -101,7 +101,7 @@ void styles_attribute(struct page *page, const struct token *tag, span raw) {
         read_style(page, &(struct style){text, page_offset(page, raw),
                                          text.ptr == raw.ptr ? NO_SPAN : raw});
     }
-    if (page->scanning && !page->xml && contains(text, SPAN("field-")))
+    if (page->scanning && !page->xml && span_icontains(text, SPAN("field-")))
         fields_style(page, tag->source, page_value(page, raw));
 }
 

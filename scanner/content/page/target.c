@@ -32,7 +32,7 @@ struct target page_target(struct page *page, span url) {
     struct url_target found = url_target(analysis, url, page->base);
     const struct host *host = found.host;
     bool relative = names_no_place(page, url) && !page->base_names_place;
-    bool rooted = url.ptr[0] == '/' || url.ptr[0] == '\\';
+    bool rooted = ascii_is_slash(url.ptr[0]);
     return (struct target){
         .target = url,
         .scheme = found.scheme,

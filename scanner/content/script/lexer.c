@@ -35,10 +35,6 @@ static size_t line_end(const struct script_lexer *lexer, size_t at) {
     }
 }
 
-static bool is_line_break(unsigned char c) {
-    return c == '\n' || c == '\r';
-}
-
 /* In VBScript a line end is a token, unless "_" continues the line. */
 static size_t skip_basic_space(span text, size_t at) {
     bool continued = false;
@@ -46,7 +42,7 @@ static size_t skip_basic_space(span text, size_t at) {
         unsigned char c = text.ptr[at];
         if (c == '_' && span_at(text, at + 1) <= ' ')
             continued = true;
-        else if (c > ' ' || (is_line_break(c) && !continued))
+        else if (c > ' ' || (ascii_is_break(c) && !continued))
             break;
         else if (c == '\n' || (c == '\r' && span_at(text, at + 1) != '\n'))
             continued = false;
@@ -171,7 +167,7 @@ static size_t regex_end(struct script_lexer *lexer, size_t start) {
     span text = lexer->text;
     bool in_class = false;
     size_t at = start + 1;
-    for (; at < text.len && !is_line_break(text.ptr[at]); at++) {
+    for (; at < text.len && !ascii_is_break(text.ptr[at]); at++) {
         unsigned char c = text.ptr[at];
         if (c == '\\') {
             at++;
@@ -240,7 +236,7 @@ static bool opens_html_comment(span text, size_t at) {
         return false;
     while (at && ascii_is_wsp(text.ptr[at - 1]))
         at--;
-    return !at || is_line_break(text.ptr[at - 1]);
+    return !at || ascii_is_break(text.ptr[at - 1]);
 }
 
 static void take_javascript(struct script_lexer *lexer, struct lexeme *lexeme, unsigned char c) {
@@ -283,7 +279,7 @@ static void take_basic(struct script_lexer *lexer, struct lexeme *lexeme, unsign
     span text = lexer->text, rest = span_from(text, lexeme->start);
     if (c == '"') {
         take_basic_string(text, lexeme);
-    } else if (is_line_break(c)) {
+    } else if (ascii_is_break(c)) {
         lexeme->symbol = ':';
     } else if (ascii_is_digit(c) ||
                (span_istarts(rest, SPAN("&h")) && ascii_hex_value(span_at(rest, 2)) >= 0)) {

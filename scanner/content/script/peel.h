@@ -6,8 +6,7 @@
 #include "scanner/content/script/inspection.h"
 
 static inline bool is_base64_byte(unsigned char c) {
-    return ascii_is_alnum(c) || c == '+' || c == '/' || c == '=' || c == '-' || c == '_' ||
-           c == '\r' || c == '\n';
+    return ascii_is_base64(c) || c == '=' || c == '-' || c == '_' || ascii_is_break(c);
 }
 
 /* Takes off one layer. False, with the value as it was, if the text looks like no encoding. */

@@ -2,14 +2,9 @@
 
 enum { MAX_LOCAL_PART = 64, MAX_DOMAIN = 255 };
 
-/* Fewer than RFC 5322 allows, since prose puts the others around an address. */
-static bool is_local_byte(unsigned char c) {
-    return ascii_is_alnum(c) || c == '.' || c == '_' || c == '-' || c == '+' || c == '%';
-}
-
 static span local_part(span text, size_t at_sign) {
     size_t start = at_sign;
-    while (start && at_sign - start < MAX_LOCAL_PART && is_local_byte(text.ptr[start - 1]))
+    while (start && at_sign - start < MAX_LOCAL_PART && is_address_byte(text.ptr[start - 1]))
         start--;
     while (start < at_sign && text.ptr[start] == '.')
         start++;

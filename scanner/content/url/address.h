@@ -4,6 +4,11 @@
 
 #include "scanner/content/url/host.h"
 
+/* Fewer than RFC 5322 allows, since prose puts the others around an address. */
+static inline bool is_address_byte(unsigned char c) {
+    return ascii_is_alnum(c) || c == '.' || c == '_' || c == '-' || c == '+' || c == '%';
+}
+
 /* Reports the address around the "@" at `at_sign`, and its domain. Gives the host, which has
  * HOST_NONE if no address stands there. */
 const struct host *address_report(const struct analysis *analysis, span text, size_t at_sign,

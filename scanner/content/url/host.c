@@ -2,6 +2,7 @@
  * addresses in any radix. */
 #include "scanner/content/url/host.h"
 
+#include "scanner/base/codec.h"
 #include "scanner/base/simd.h"
 #include "scanner/content/url/memo.h"
 #include "scanner/content/url/rewriter.h"

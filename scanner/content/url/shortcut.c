@@ -1,6 +1,7 @@
 #include "scanner/content/url/shortcut.h"
 
 #include "scanner/base/charset.h"
+#include "scanner/base/loose_line.h"
 #include "scanner/base/simd.h"
 #include "scanner/content/html/tokenizer.h"
 #include "scanner/content/url.h"
@@ -34,11 +35,8 @@ static void emit(const struct analysis *analysis, const struct entry *entry) {
 /* The next line that is not blank, trimmed; an empty span at the end. */
 static span next_line(span *rest) {
     span line = NO_SPAN;
-    while (rest->len && !line.len) {
-        size_t end = span_skip_to(*rest, 0, '\r', '\n', '\n', '\n');
-        line = span_trim(span_sub(*rest, 0, end));
-        *rest = span_from(*rest, end + 1);
-    }
+    while (rest->len && !line.len)
+        line = span_trim(loose_cut_line(rest));
     return line;
 }
 

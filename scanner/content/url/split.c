@@ -3,10 +3,6 @@
 #include "scanner/base/codec.h"
 #include "scanner/base/simd.h"
 
-static bool is_slash(unsigned char c) {
-    return c == '/' || c == '\\';
-}
-
 span url_clean(struct arena *arena, span text) {
     while (text.len && text.ptr[0] <= ' ')
         text = span_from(text, 1);
@@ -27,21 +23,13 @@ span url_clean(struct arena *arena, span text) {
     return span_of(copy, len);
 }
 
-span percent_decoded(struct arena *arena, span text) {
-    if (span_find_byte(text, 0, '%') == NO_OFFSET)
-        return text;
-    struct buf decoded = buf_on(arena);
-    percent_decode(&decoded, text);
-    return buf_span(&decoded);
-}
-
 bool url_scheme_is_web(span scheme) {
     return span_ieq(scheme, SPAN("https")) || span_ieq(scheme, SPAN("http")) ||
            span_ieq(scheme, SPAN("ftp")) || span_ieq(scheme, SPAN("wss")) ||
            span_ieq(scheme, SPAN("ws"));
 }
 
-static size_t scheme_length(span url) {
+size_t url_scheme_length(span url) {
     if (!ascii_is_alpha(span_at(url, 0)))
         return 0;
     size_t at = 1;
@@ -53,7 +41,7 @@ static size_t scheme_length(span url) {
 
 static size_t count_slashes(span text) {
     size_t count = 0;
-    while (is_slash(span_at(text, count)))
+    while (ascii_is_slash(span_at(text, count)))
         count++;
     return count;
 }
@@ -86,8 +74,8 @@ static void split_authority(struct url_parts *parts, span text) {
  * long form of the same path. Other paths under "?" and "." name local devices. */
 static void split_share(struct url_parts *parts, span text) {
     unsigned char first = span_at(text, 0);
-    if ((first == '?' || first == '.') && is_slash(span_at(text, 1))) {
-        if (!span_istarts(span_from(text, 2), SPAN("unc")) || !is_slash(span_at(text, 5)))
+    if ((first == '?' || first == '.') && ascii_is_slash(span_at(text, 1))) {
+        if (!span_istarts(span_from(text, 2), SPAN("unc")) || !ascii_is_slash(span_at(text, 5)))
             return;
         text = span_from(text, 6);
     }
@@ -114,7 +102,7 @@ static void split_file(struct url_parts *parts) {
 }
 
 struct url_parts url_split(span url) {
-    size_t length = scheme_length(url);
+    size_t length = url_scheme_length(url);
     struct url_parts parts = {.rest = url, .drive = length == 1};
     if (length > 1) {
         parts.scheme = span_sub(url, 0, length);

@@ -18,8 +18,8 @@ struct url_parts {
 span url_clean(struct arena *arena, span text);
 /* `url` must be clean. */
 struct url_parts url_split(span url);
-/* The text itself if it has no escape. */
-span percent_decoded(struct arena *arena, span text);
+/* The length of the scheme that a colon ends, or 0. RFC 3986 and browsers agree on it. */
+size_t url_scheme_length(span url);
 /* Whether the scheme is http, https, ftp, ws or wss, in any case. */
 bool url_scheme_is_web(span scheme);
 

@@ -1,5 +1,6 @@
 #include "scanner/content/url/target.h"
 
+#include "scanner/base/codec.h"
 #include "scanner/base/simd.h"
 #include "scanner/content/url/rewriter.h"
 
@@ -38,7 +39,7 @@ static span join(struct arena *arena, span base, const struct url_parts *parts, 
     span root = span_sub(base, 0, base.len - parts->rest.len);
     span path = span_sub(parts->rest, 0, span_skip_to(parts->rest, 0, '?', '#', '#', '#'));
     unsigned char first = span_at(reference, 0);
-    if (first == '/' || first == '\\')
+    if (ascii_is_slash(first))
         return concatenate(arena, root, NO_SPAN, reference);
     if (!reference.len || first == '?' || first == '#')
         return concatenate(arena, root, path, reference);
@@ -62,7 +63,7 @@ static span resolve(struct arena *arena, span reference, const struct url_parts 
         return on_web || on_disk ? join(arena, base, &base_parts, reference) : reference;
     bool baseless = is_relative(&base_parts) || span_ieq(base_parts.scheme, SPAN("thismessage"));
     span scheme = on_web ? base_parts.scheme : on_disk || baseless ? SPAN("file") : SPAN("https");
-    while (span_at(reference, 0) == '/' || span_at(reference, 0) == '\\')
+    while (ascii_is_slash(span_at(reference, 0)))
         reference = span_from(reference, 1);
     return concatenate(arena, scheme, SPAN("://"), reference);
 }

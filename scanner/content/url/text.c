@@ -62,7 +62,7 @@ static size_t take(const struct finder *finder, size_t start, span missing_schem
 static size_t at_colon(const struct finder *finder, size_t colon) {
     span text = finder->text;
     unsigned char next = span_at(text, colon + 1);
-    bool slashes = (next == '/' || next == '\\') && span_at(text, colon + 2) == next;
+    bool slashes = ascii_is_slash(next) && span_at(text, colon + 2) == next;
     if (!slashes && (finder->role != ROLE_MACRO || next <= '"'))
         return colon;
     size_t start = colon;

@@ -136,7 +136,7 @@ static void report_entity(struct page *page, const struct entity *entity) {
         .external = entity->external,
         .unparsed = entity->unparsed,
         .used = entity->used,
-        .declares_entities = span_ifind(entity->value, 0, SPAN("<!entity")) != NO_OFFSET,
+        .declares_entities = span_icontains(entity->value, SPAN("<!entity")),
         .fed = is_fed(entity),
         TARGET_VALUES(target),
     };

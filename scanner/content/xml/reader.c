@@ -210,8 +210,7 @@ void xml_analyse(const struct analysis *analysis) {
 void xml_read_island(struct page *page, const struct token *tag, span text) {
     struct xml_reader reader = {0};
     /* Word writes hundreds of islands, with no declaration, instruction or namespace in them. */
-    if (span_skip_to(text, 0, '!', '!', '?', '?') < text.len ||
-        span_ifind(text, 0, SPAN("xmlns")) != NO_OFFSET)
+    if (span_skip_to(text, 0, '!', '!', '?', '?') < text.len || span_icontains(text, SPAN("xmlns")))
         read_document(&reader, page, text, true);
     struct target target = page_target(page, TAG_VALUE(page, tag, "src"));
     struct fact_xml_island fact = {.fact = page_fact(page, FACT_XML_ISLAND, tag->source),

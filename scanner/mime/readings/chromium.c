@@ -165,7 +165,7 @@ static size_t find_bad_base64(span body) {
             at++;
         else if (c == '=')
             padding++;
-        else if (!padding && (ascii_is_alnum(c) || c == '+' || c == '/'))
+        else if (!padding && ascii_is_base64(c))
             digits++;
         else
             return at;

@@ -13,7 +13,8 @@ bool chromium_line_ends(span text, size_t floor, size_t at) {
     return (at - run) % 2 == 0;
 }
 
-span chromium_line(span text, size_t *at) {
+/* The line at `*at`, without its end. Moves `*at` to the next line. */
+static span chromium_line(span text, size_t *at) {
     size_t start = *at, end = start;
     while ((end = span_find_byte(text, end, '\r')) != NO_OFFSET && span_at(text, end + 1) != '\n')
         end += 2;
@@ -30,8 +31,7 @@ static span strip(span text) {
 }
 
 static void skip_blanks(span *rest) {
-    while (ascii_is_wsp(span_at(*rest, 0)))
-        *rest = span_from(*rest, 1);
+    *rest = span_from(*rest, span_skip_wsp(*rest, 0));
 }
 
 static bool take_byte(span *rest, unsigned char byte) {

@@ -11,8 +11,6 @@ struct chromium_header {
 
 /* Whether a line that began at or after `floor` ends with a CRLF at `at`. */
 bool chromium_line_ends(span text, size_t floor, size_t at);
-/* The line at `*at`, without its end. Moves `*at` to the next line. */
-span chromium_line(span text, size_t *at);
 /* Moves `*at` to the body. */
 struct chromium_header chromium_read_header(span text, size_t *at, struct arena *arena);
 

@@ -17,10 +17,6 @@ struct offering {
     struct candidate candidate;
 };
 
-static bool is_base64_digit(unsigned char c) {
-    return ascii_is_alnum(c) || c == '+' || c == '/';
-}
-
 static bool charge(struct salvage *salvage, size_t size) {
     salvage->exhausted |= size > *salvage->work_left;
     *salvage->work_left -= size_min(size, *salvage->work_left);
@@ -80,7 +76,7 @@ static void add_late_starts(struct offering *offering, size_t body) {
         if (line.len > 2 * GUESS_WINDOW)
             return;
         for (size_t i = 0; i < line.len; i++)
-            digits += is_base64_digit(line.ptr[i]) || line.ptr[i] == '=';
+            digits += ascii_is_base64(line.ptr[i]) || line.ptr[i] == '=';
         bool ends_header = !line.len || span_find_byte(line, 0, ':') != NO_OFFSET;
         size_t next = at;
         span following = loose_line(text, &next);
@@ -204,7 +200,7 @@ static void offer_from(struct offering *offering, size_t start, enum decoder dec
 static unsigned guess_decoders(span body) {
     size_t at = 0, digits = 0;
     span line = loose_line(body, &at);
-    while (digits < line.len && is_base64_digit(line.ptr[digits]))
+    while (digits < line.len && ascii_is_base64(line.ptr[digits]))
         digits++;
     if (span_starts(line, SPAN("begin ")))
         return 1U << DECODER_UUENCODE;

@@ -72,7 +72,7 @@ static bool header_goes_on(span text, size_t empty_line) {
     size_t end = span_find(rest, span_find_byte(rest, 0, '\r'), SPAN("\r\n\r\n"));
     rest = span_sub(rest, 0, end);
     return end != NO_OFFSET && loose_dash_line(rest, 0) == rest.len &&
-           span_ifind(rest, 0, SPAN("\r\ncontent-")) != NO_OFFSET;
+           span_icontains(rest, SPAN("\r\ncontent-"));
 }
 
 static void read_block(span text, struct salvage_block *block) {

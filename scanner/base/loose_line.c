@@ -1,0 +1,39 @@
+#include "scanner/base/loose_line.h"
+
+#include "scanner/base/simd.h"
+
+span loose_line(span text, size_t *at) {
+    size_t start = *at, end = span_skip_to(text, start, '\r', '\n', '\n', '\n');
+    bool crlf = span_at(text, end) == '\r' && span_at(text, end + 1) == '\n';
+    *at = size_min(end + 1 + crlf, text.len);
+    return span_between(text, start, end);
+}
+
+size_t loose_line_start(span text, size_t floor, size_t at) {
+    while (at > floor && !ascii_is_break(span_at(text, at - 1)))
+        at--;
+    return at;
+}
+
+size_t loose_break_before(span text, size_t at) {
+    if (at >= 2 && span_at(text, at - 2) == '\r' && span_at(text, at - 1) == '\n')
+        return at - 2;
+    return at && ascii_is_break(span_at(text, at - 1)) ? at - 1 : at;
+}
+
+span loose_cut_line(span *rest) {
+    size_t next = 0;
+    span line = loose_line(*rest, &next);
+    *rest = span_from(*rest, next);
+    return line;
+}
+
+size_t loose_find_line(span text, size_t from, span opening) {
+    size_t last = opening.len - 1;
+    for (size_t at = from;
+         (at = span_skip_to_pair(text, at, opening.ptr[0], last, opening.ptr[last])) < text.len;
+         at++)
+        if ((!at || ascii_is_break(text.ptr[at - 1])) && span_starts(span_from(text, at), opening))
+            return at;
+    return NO_OFFSET;
+}
