@@ -189,8 +189,9 @@ static bool step_in_operands(struct paths *paths, struct path *path) {
 
 /* PowerShell writes UTF-16, whose NULs would otherwise cut the list into paths such as ".". */
 static void decode_if_wide(struct reader *list) {
-    size_t mark;
-    reader_fill(list);
+    size_t mark = strlen("\xff\xfe");
+    while (reader_pending(list).len < mark && reader_fill(list))
+        continue;
     const char *charset = charset_from_bom(reader_pending(list), &mark);
     if (!charset || charset_extends_ascii(charset))
         return;

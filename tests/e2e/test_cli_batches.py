@@ -76,6 +76,16 @@ def test_files_from(tmp_path, separator, options):
         assert names(batch, tmp_path) == expected and all(each["complete"] for each in batch)
 
 
+def test_a_byte_order_mark_may_arrive_in_two_pieces(tmp_path):
+    listing = "\ufeffnote\n".encode("utf-16-le")
+    with start("scan", "--files-from", "-", cwd=save(tmp_path, {"note": b"text"})) as process:
+        process.stdin.write(listing[:1])
+        process.stdin.flush()
+        time.sleep(0.5)
+        output, _ = process.communicate(listing[1:])
+    assert [json.loads(line)["input"]["path"] for line in output.splitlines()] == ["note"]
+
+
 def test_a_report_does_not_wait_for_the_rest_of_a_list(tmp_path):
     with start("scan", "--files-from", "-") as process:
         process.stdin.write(bytes(save(tmp_path, {"a": b"text"}) / "a") + b"\n")
