@@ -1,6 +1,7 @@
 /* Whatever a field holds, its parsers end, point inside it, and agree with each other. */
 #include "scanner/conformance/grammar.h"
 #include "scanner/conformance/location.h"
+#include "tests/unit/fixture.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -8,9 +9,6 @@
 #include <cmocka.h>
 
 enum { ROUNDS = 30000 };
-
-static struct budget budget;
-static struct arena arena;
 
 /* In a block of its exact size, so that the sanitizer sees any read past the end. */
 static span random_value(uint64_t seed) {
@@ -96,9 +94,5 @@ int main(void) {
         cmocka_unit_test(labels_are_no_longer_than_their_fields),
         cmocka_unit_test(parentheses_are_comments_only_where_they_cannot_be_uri),
     };
-    budget_start_unlimited(&budget);
-    arena = arena_on(&budget);
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    arena_free(&arena);
-    return failed;
+    return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -4,6 +4,7 @@
  * do not apply: they are for a parser that coerces its output into XML. */
 #include "scanner/base/utf8.h"
 #include "scanner/content/html/tokenizer.h"
+#include "tests/unit/fixture.h"
 
 #include <glob.h>
 #include <json.h>
@@ -12,9 +13,6 @@
 #include <stdlib.h>
 
 #include <cmocka.h>
-
-static struct budget budget;
-static struct arena arena;
 
 static span string_of(json_object *value) {
     return span_of(json_object_get_string(value), (size_t)json_object_get_string_len(value));
@@ -249,15 +247,11 @@ static void padding_changes_no_token(void **state) {
 }
 
 int main(void) {
-    budget_start_unlimited(&budget);
-    arena = arena_on(&budget);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(html5lib_tokens),
         cmocka_unit_test(every_known_name_is_found_in_any_case),
         cmocka_unit_test(the_first_of_two_attributes_counts),
         cmocka_unit_test(padding_changes_no_token),
     };
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    arena_free(&arena);
-    return failed;
+    return cmocka_run_group_tests(tests, set_up, tear_down);
 }

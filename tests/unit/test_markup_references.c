@@ -2,7 +2,6 @@
 #include "scanner/content/markup.h"
 
 #include <setjmp.h>
-#include <stdlib.h>
 
 #include <cmocka.h>
 

@@ -2,33 +2,11 @@
 #include "rules/engine/literal_search.h"
 #include "rules/engine/pattern.h"
 #include "rules/engine/text_set.h"
+#include "tests/unit/fixture.h"
 
 #include <setjmp.h>
-#include <stdlib.h>
 
 #include <cmocka.h>
-
-static struct budget budget;
-static struct arena arena;
-static unsigned seed;
-
-static int start_arena(void **state) {
-    (void)state;
-    seed = 5;
-    budget_start_unlimited(&budget);
-    arena = arena_on(&budget);
-    return 0;
-}
-
-static int free_arena(void **state) {
-    (void)state;
-    arena_free(&arena);
-    return 0;
-}
-
-static size_t below(size_t limit) {
-    return (size_t)rand_r(&seed) % limit;
-}
 
 static span random_join(const char *const *pieces, size_t piece_count, size_t length) {
     struct buf text = buf_on(&arena);
@@ -132,7 +110,7 @@ static size_t check_random_pattern(span source) {
     size_t matches = 0;
     for (size_t round = 0; matcher && round < 20 && failure == PATTERN_SOUND; round++) {
         span text = random_join(words, COUNT_OF(words), 12);
-        span match = matcher_find(matcher, &pattern, text, 0, text.len, &budget, &failure);
+        span match = matcher_find(matcher, &pattern, text, 0, text.len, arena.budget, &failure);
         if (match.ptr && !literal_follows(pattern.literals, text, span_offset(text, match)))
             fail_msg("%s matches %s without its literal", source.ptr, text.ptr);
         matches += match.ptr != NULL;
@@ -163,5 +141,5 @@ int main(void) {
         cmocka_unit_test(patterns_give_the_literals_that_they_need),
         cmocka_unit_test(every_match_holds_a_literal_within_its_lead),
     };
-    return cmocka_run_group_tests(tests, start_arena, free_arena);
+    return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -4,25 +4,12 @@
 
 #include "rules/engine/yaml_tree.h"
 #include "tests/fuzz/loose_rules.h"
+#include "tests/unit/fixture.h"
 
 #include <glob.h>
 #include <setjmp.h>
 
 #include <cmocka.h>
-
-static struct arena arena;
-
-static int set_up(void **state) {
-    (void)state;
-    arena = unlimited_arena();
-    return 0;
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    arena_free(&arena);
-    return 0;
-}
 
 static span read_file(const char *path) {
     struct buf errors = buf_on(&arena);

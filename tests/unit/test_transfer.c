@@ -3,42 +3,14 @@
 #include "scanner/base/lines.h"
 #include "scanner/base/transfer.h"
 #include "scanner/base/utf8.h"
+#include "tests/unit/fixture.h"
 
 #include <openssl/evp.h>
 #include <setjmp.h>
-#include <stdlib.h>
 
 #include <cmocka.h>
 
 enum { ROUNDS = 3000 };
-
-static struct budget budget;
-static struct arena arena;
-static unsigned seed;
-
-static int set_up(void **state) {
-    (void)state;
-    budget_start_unlimited(&budget);
-    arena = arena_on(&budget);
-    seed = 2045;
-    return 0;
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    arena_free(&arena);
-    return 0;
-}
-
-static size_t below(size_t limit) {
-    return (size_t)rand_r(&seed) % limit;
-}
-
-/* In a block of exactly its size, so that a read past the end shows. */
-static span exact_copy(span text) {
-    unsigned char *copy = arena_resize(&arena, NULL, text.len);
-    return span_of(memcpy(copy, text.ptr, text.len), text.len);
-}
 
 /* Pieces from `usual`, and in some texts a few from `odd`. Both are separated by "|". */
 static span random_text(span usual, span odd) {

@@ -1,15 +1,13 @@
 /* URI syntax and resolution, against RFC 3986's examples and against uriparser. */
 #include "scanner/base/table.h"
 #include "scanner/conformance/uri.h"
+#include "tests/unit/fixture.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 
 #include <cmocka.h>
 #include <uriparser/Uri.h>
-
-static struct budget budget;
-static struct arena arena;
 
 static span resolved(const char *base, span reference) {
     struct buf out = buf_on(&arena);
@@ -128,9 +126,5 @@ int main(void) {
         cmocka_unit_test(allows_the_characters_of_the_grammar),
         cmocka_unit_test(near_keys_ignore_only_spelling),
     };
-    budget_start_unlimited(&budget);
-    arena = arena_on(&budget);
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    arena_free(&arena);
-    return failed;
+    return cmocka_run_group_tests(tests, set_up, tear_down);
 }

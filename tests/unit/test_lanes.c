@@ -1,0 +1,97 @@
+/* What works on sixteen bytes at a time, at every length and place, against plain loops. */
+#include "reports/writers/json_stream.h"
+#include "scanner/base/lanes.h"
+#include "scanner/base/utf8.h"
+#include "tests/unit/fixture.h"
+
+#include <json-c/json.h>
+#include <setjmp.h>
+
+#include <cmocka.h>
+
+enum { LONGEST = 140, ROUNDS = 20 };
+
+/* Mostly the first piece, so that the others also come alone in a block. */
+static span random_text(size_t length, const span *pieces, size_t count) {
+    struct buf text = buf_on(&arena);
+    for (size_t rarity = (size_t)1 << below(7); text.len < length;)
+        buf_add(&text, pieces[below(rarity) ? 0 : below(count)]);
+    return exact_copy(span_sub(buf_span(&text), 0, length));
+}
+
+LANES_INLINE lane_mask is_last_a(lanes bytes, lanes next) {
+    return (bytes == 'a') & (next != 'a');
+}
+
+static void lanes_see_each_byte_and_the_next(void **state) {
+    static const span pieces[] = {SPAN_INIT("\xe1"), SPAN_INIT("a"), SPAN_INIT("aa")};
+    for (size_t round = 0; round < (size_t)LONGEST * ROUNDS; round++, tear_down(state)) {
+        span text = random_text(round / ROUNDS, pieces, COUNT_OF(pieces));
+        size_t first = text.len, count = 0;
+        for (size_t from = text.len + 2; from--;) {
+            if (span_at(text, from) == 'a' && span_at(text, from + 1) != 'a') {
+                first = from;
+                count++;
+            }
+            assert_int_equal(lanes_find(text, from, is_last_a), first);
+            struct tally tally = lanes_tally(text, from, is_last_a);
+            assert_int_equal(tally.count, count);
+            assert_int_equal(count ? tally.at[0] : text.len, first);
+        }
+        assert_int_equal(lanes_count(text, is_last_a), count);
+    }
+}
+
+/* The ends of a needle are sought without regard to bit 5, which also takes CR for a dash. */
+static void needles_are_found_from_any_offset(void **state) {
+    static const span pieces[] = {SPAN_INIT("x"),   SPAN_INIT("-"),
+                                  SPAN_INIT("\r"),  SPAN_INIT("-a"),
+                                  SPAN_INIT("-A-"), SPAN_INIT("xxxxxxxxxxxxxxxx-")};
+    for (size_t round = 0; round < (size_t)LONGEST * ROUNDS; round++, tear_down(state)) {
+        span text = random_text(round / ROUNDS, pieces, COUNT_OF(pieces));
+        span needle = pieces[below(COUNT_OF(pieces))];
+        size_t exact = NO_OFFSET, folded = NO_OFFSET, dash = text.len;
+        for (size_t from = text.len + 2; from--;) {
+            exact = span_starts(span_from(text, from), needle) ? from : exact;
+            folded = span_istarts(span_from(text, from), needle) ? from : folded;
+            dash = span_at(text, from) == '-' ? from : dash;
+            assert_int_equal(span_find(text, from, needle), exact);
+            assert_int_equal(span_ifind(text, from, needle), folded);
+            assert_int_equal(span_skip_to(text, from, 0, 0, 0, '-'), dash);
+        }
+    }
+}
+
+static void write_text(struct json_stream *json, const void *subject) {
+    json_text(json, NO_KEY, *(const span *)subject);
+}
+
+static void json_text_reads_back_and_shows_no_control(void **state) {
+    static const span pieces[] = {SPAN_INIT("x"),    SPAN_INIT("\""),       SPAN_INIT("\\"),
+                                  SPAN_INIT("\0"),   SPAN_INIT("\x1f"),     SPAN_INIT("\x7f"),
+                                  SPAN_INIT("\xff"), SPAN_INIT("\xc3\xa9"), SPAN_INIT("\xc2\x9b")};
+    for (size_t round = 0; round < (size_t)LONGEST * ROUNDS * 4; round++, tear_down(state)) {
+        span text = random_text(round % LONGEST, pieces, COUNT_OF(pieces));
+        struct buf out = buf_on(&arena), valid = buf_on(&arena), visible = buf_on(&arena);
+        json_add_document(&out, &(struct json_member){"text", write_text}, 1, &text);
+        utf8_add_visible(&visible, buf_span(&out));
+        assert_true(span_eq(buf_span(&visible), buf_span(&out)));
+        buf_add_byte(&out, '\0');
+        struct json_object *document = json_tokener_parse((const char *)out.ptr);
+        struct json_object *value = json_object_object_get(document, "text");
+        assert_non_null(value);
+        utf8_add_valid(&valid, text);
+        assert_int_equal(json_object_get_string_len(value), valid.len);
+        assert_memory_equal(json_object_get_string(value), buf_span(&valid).ptr, valid.len);
+        json_object_put(document);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lanes_see_each_byte_and_the_next),
+        cmocka_unit_test(needles_are_found_from_any_offset),
+        cmocka_unit_test(json_text_reads_back_and_shows_no_control),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
