@@ -3,8 +3,6 @@
  * runs of four bytes, the rarest that it has. */
 #include "rules/engine/literal_search.h"
 
-#include "scanner/base/buf.h"
-
 enum { SLOTS_PER_LINK = 32, SLOTS_PER_CHAIN_LOG = 3, STRIDE = 2, BLOCK = 32, CROWDING_COST = 4 };
 enum { CASE_BIT = 0x20, FOLDED_BYTES = 128 };
 

@@ -7,7 +7,6 @@
 
 #include <getopt.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { FIRST_CODE = 256, MOST_JOBS = 256 };

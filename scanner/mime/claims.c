@@ -1,6 +1,6 @@
 #include "scanner/mime/claims.h"
 
-#include "scanner/mime/readings/loose.h"
+#include "scanner/base/loose_line.h"
 
 void claims_add(struct buf *list, span value) {
     if (value.len)

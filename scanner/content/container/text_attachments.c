@@ -2,7 +2,6 @@
  * armoured PGP message is recognised and not read. */
 #include "scanner/base/codec.h"
 #include "scanner/base/loose_line.h"
-#include "scanner/base/simd.h"
 #include "scanner/content/container/readers.h"
 
 /* Its first character gives its length, though encoders add a checksum or drop trailing spaces. */

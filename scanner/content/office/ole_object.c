@@ -1,5 +1,4 @@
 /* Embedded and linked objects (MS-OLEDS): their classes, the monikers of links, and Packages. */
-#include "scanner/content/file/format.h"
 #include "scanner/content/office/office.h"
 #include "scanner/content/url.h"
 

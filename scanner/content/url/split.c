@@ -1,6 +1,5 @@
 #include "scanner/content/url/split.h"
 
-#include "scanner/base/codec.h"
 #include "scanner/base/simd.h"
 
 span url_clean(struct arena *arena, span text) {

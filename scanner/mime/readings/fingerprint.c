@@ -1,7 +1,7 @@
 #include "scanner/mime/readings/fingerprint.h"
 
+#include "scanner/base/loose_line.h"
 #include "scanner/base/table.h"
-#include "scanner/mime/readings/loose.h"
 
 enum { MAGIC_LENGTH = 4 };
 
