@@ -1,9 +1,8 @@
-/* The report of a scan as text for a terminal, and the summary of a batch. */
-#include "reports/writers/display.h"
+/* The report of a scan as text for a terminal. */
+#include "reports/writers/text_layout.h"
 #include "reports/writers/writers.h"
 
 enum {
-    VERDICT_WIDTH = 12,
     SEVERITY_WIDTH = 10,
     LABEL_WIDTH = 18,
     VALUE_SHOWN = 160,
@@ -11,31 +10,7 @@ enum {
     FINDINGS_LISTED = 50,
     PARTS_LISTED = 40,
     INDICATORS_LISTED = 15,
-    SUMMARY_IDS_LISTED = 15,
-    SUMMARY_INPUTS_LISTED = 10,
 };
-
-static void add_heading(struct screen screen, const char *heading) {
-    buf_add_byte(screen.out, '\n');
-    add_styled(screen, STYLE_BOLD, heading);
-    buf_add_byte(screen.out, '\n');
-}
-
-static void add_column(struct screen screen, enum style style, const char *text, size_t width) {
-    add_styled(screen, style, text);
-    add_spaces(screen.out, width - size_min(width, strlen(text)));
-}
-
-static void add_rest(struct screen screen, size_t rest, const char *hint) {
-    if (!rest)
-        return;
-    set_style(screen, STYLE_FAINT);
-    add_string(screen.out, "  and ");
-    add_number(screen.out, rest);
-    buf_printf(screen.out, " more%s", hint);
-    set_style(screen, STYLE_PLAIN);
-    buf_add_byte(screen.out, '\n');
-}
 
 static const char verbose_hint[] = " (--verbose lists all)";
 
@@ -282,68 +257,4 @@ void text_report(struct buf *out, const struct report *report,
     add_omissions(screen, report);
     if (is_brief(report, options) || options->verbose)
         buf_add_byte(out, '\n');
-}
-
-static void add_totals(struct screen screen, const struct summary *summary) {
-    add_count(screen.out, summary->inputs, "input");
-    const char *separator = ": ";
-    for (int standing = STANDINGS - 1; standing >= 0; standing--) {
-        if (!summary->standings[standing])
-            continue;
-        add_string(screen.out, separator);
-        set_style(screen, standing_style((enum standing)standing));
-        add_number(screen.out, summary->standings[standing]);
-        buf_printf(screen.out, " %s", standing_name(summary->mode, (enum standing)standing));
-        set_style(screen, STYLE_PLAIN);
-        separator = ", ";
-    }
-    buf_add_byte(screen.out, '\n');
-}
-
-static void add_worst_inputs(struct screen screen, const struct summary *summary) {
-    size_t listed = size_min(summary->worst_count, SUMMARY_INPUTS_LISTED);
-    if (listed)
-        add_heading(screen, "Worst first");
-    for (size_t i = 0; i < listed; i++) {
-        const struct summary_input *input = &summary->worst[i].input;
-        enum standing standing = input_standing(summary->mode, input);
-        add_spaces(screen.out, 2);
-        add_column(screen, standing_style(standing), standing_name(summary->mode, standing),
-                   summary->mode == MODE_SCAN ? VERDICT_WIDTH : VERDICT_WIDTH + 4);
-        add_input_name(screen.out, input->path, input->message_index);
-        add_spaces(screen.out, 2);
-        set_style(screen, STYLE_FAINT);
-        add_input_reasons(screen.out, input);
-        set_style(screen, STYLE_PLAIN);
-        buf_add_byte(screen.out, '\n');
-    }
-    add_rest(screen, summary->inputs - summary->standings[STANDING_CONFORMING] - listed, "");
-}
-
-static void add_id_counts(struct screen screen, const struct summary *summary) {
-    size_t count = BUF_COUNT(&summary->ids, struct summary_id *);
-    size_t listed = size_min(count, SUMMARY_IDS_LISTED);
-    if (listed)
-        add_heading(screen, summary->mode == MODE_SCAN ? "By rule" : "By check");
-    for (size_t i = 0; i < listed; i++) {
-        const struct summary_id *id = BUF_ITEMS(&summary->ids, struct summary_id *)[i];
-        add_spaces(screen.out, 2);
-        add_column(screen, severity_style(id->severity), summary_id_grade(summary, id),
-                   VERDICT_WIDTH);
-        size_t start = screen.out->len;
-        add_visible(screen.out, id->id, WHOLE);
-        pad_to(screen.out, start, 34);
-        buf_add_byte(screen.out, ' ');
-        add_count(screen.out, id->inputs, "input");
-        buf_add_byte(screen.out, '\n');
-    }
-    add_rest(screen, count - listed, "");
-}
-
-void render_summary(struct buf *out, const struct summary *summary, bool colour) {
-    struct screen screen = {out, colour};
-    add_worst_inputs(screen, summary);
-    add_id_counts(screen, summary);
-    buf_add_byte(out, '\n');
-    add_totals(screen, summary);
 }
