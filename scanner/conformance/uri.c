@@ -19,7 +19,7 @@ span uri_without_fragment(span text) {
 
 struct uri uri_split(span text) {
     struct uri uri = {.scheme = uri_scheme(text)};
-    size_t at = uri.scheme.ptr ? uri.scheme.len + 1 : 0;
+    size_t at = uri.scheme.len ? uri.scheme.len + 1 : 0;
     size_t query = span_find_byte(text, at, '?');
     if (query != NO_OFFSET)
         uri.query = span_from(text, query + 1);
