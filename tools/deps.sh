@@ -9,7 +9,7 @@ test="libcmocka-dev libgmime-3.0-dev python3-pytest python3-pytest-xdist python3
       python3-yaml python3-olefile jq parallel zsh fish p7zip-full libarchive-tools tnef unzip zip
       openssl"
 lint="clang clang-format clang-tidy libclang-rt-dev mypy python3-flake8"
-bench="time libgmime-3.0-dev rspamd clamav clamav-daemon"
+bench="time libgmime-3.0-dev rspamd clamav clamav-daemon clamav-freshclam"
 interop="chromium rspamd clamdscan haproxy libnss-wrapper debhelper dpkg-dev git
          python3-doc sqlite3-doc apache2-doc git-doc"
 
@@ -39,4 +39,12 @@ echo "Installing missing packages:$missing"
 as_root=
 [ "$(id -u)" = 0 ] || as_root=sudo
 $as_root apt-get update -qq
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+# The servers are wanted only as peers, so they start neither now nor at boot.
+$as_root env DEBIAN_FRONTEND=noninteractive SYSTEMD_OFFLINE=1 \
+    apt-get install -y -qq --no-install-recommends $missing
+for package in $missing; do
+    case $package in
+    rspamd | haproxy | clamav-daemon | clamav-freshclam)
+        $as_root systemctl -q disable "$package" 2>/dev/null || true ;;
+    esac
+done
