@@ -140,7 +140,9 @@ class Daemon:
             yield
         finally:
             for pid in set(workers) & set(self.workers()):
-                os.kill(pid, signal.SIGCONT)
+                # After a reload, the first to finish lets the daemon retire the others.
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGCONT)
 
     def metric(self, name):
         lines = http_request(self.http, "GET", "/metrics").body.decode().splitlines()
