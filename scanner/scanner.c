@@ -203,10 +203,11 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
         }
     }
     if (admit(&scan, &scanner->input)) {
-        if (scan.facts)
+        if (scan.facts) {
             digest_input_begin(scan.digester, input->bytes);
-        if (scan.facts && ruleset_allows_by_hash(scanner->rules))
-            scan_hash_input(&scan);
+            if (ruleset_allows_by_hash(scanner->rules))
+                scan_hash_input(&scan);
+        }
         scan_input(&scan, &scanner->input, input_name(input));
         scan_hash_input(&scan);
     }

@@ -46,9 +46,7 @@ static bool finish(struct parse *parse) {
 }
 
 static bool skip_atom(struct lexer *lexer) {
-    size_t start = lexer->at;
-    lex_run(lexer, IN_ATOM);
-    return lexer->at > start;
+    return lex_run(lexer, IN_ATOM).len > 0;
 }
 
 static bool skip_word(struct lexer *lexer) {

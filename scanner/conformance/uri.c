@@ -7,8 +7,6 @@
 #include <uriparser/Uri.h>
 
 span uri_scheme(span text) {
-    if (span_starts(text, SPAN("https:")) || span_starts(text, SPAN("http:")))
-        return span_of(text.ptr, text.ptr[4] == ':' ? 4 : 5);
     size_t length = url_scheme_length(text);
     return length ? span_of(text.ptr, length) : NO_SPAN;
 }

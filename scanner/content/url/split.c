@@ -29,6 +29,8 @@ bool url_scheme_is_web(span scheme) {
 }
 
 size_t url_scheme_length(span url) {
+    if (span_starts(url, SPAN("https:")) || span_starts(url, SPAN("http:")))
+        return url.ptr[4] == ':' ? 4 : 5;
     if (!ascii_is_alpha(span_at(url, 0)))
         return 0;
     size_t at = 1;
