@@ -250,10 +250,10 @@ static void hash_and_show(struct scan *scan, const struct body *body) {
     if (!body->region->outer) {
         scan_hash_input(scan);
         part->digests = scan->report->digests;
-    } else if (!digest_bytes(scan->digester, scan->options, bytes, &part->digests)) {
-        scan->budget->allocation_failed = true;
+    } else {
+        digest_part(&scan->input_hash, scan->options, bytes, &part->digests);
     }
-    if (part->filename.len && part->digests.has_sha256 && bytes.len &&
+    if (part->filename.len && bytes.len &&
         (body->leaf || strcmp(part->origin, "archive-member") != 0 ||
          !span_eq(part->parent->detected_type, format_type(FILE_OOXML).name)))
         report_file_indicator(scan->report, part);

@@ -5,6 +5,7 @@
 #include "scanner/limits.h"
 #include "scanner/scanner.h"
 
+#include <openssl/crypto.h>
 #include <stdlib.h>
 
 struct mhtscan {
@@ -34,7 +35,9 @@ static bool load(struct mhtscan *self, const char *config) {
     struct rule_sources sources = {.paths = BUF_ITEMS(&self->rule_paths, const char *),
                                    .path_count = BUF_COUNT(&self->rule_paths, const char *),
                                    .config = config};
-    struct ruleset *rules = ruleset_load(&sources, &self->error);
+    /* Or OpenSSL would open its configuration during some scan. */
+OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, NULL);
+struct ruleset *rules = ruleset_load(&sources, &self->error);
     struct scanner *scanner = rules ? scanner_new(rules) : NULL;
     if (!scanner) {
         unload(NULL, rules);

@@ -24,7 +24,7 @@ struct scan {
     const struct scan_options *options;
     const struct scan_observer *observer;
     const struct ruleset *rules;
-    struct digester *digester;
+    struct sha256 input_hash;
     locale_t utf8_locale;
     struct fact_sink *facts; /* NULL when validating */
     struct analysis_memo memo;
@@ -82,8 +82,7 @@ void scan_message_file(struct scan *scan, const struct body *body, struct mime_h
 
 /* Gives the report the hashes of the input, unless it has them. */
 static inline void scan_hash_input(struct scan *scan) {
-    if (!digest_input_end(scan->digester, scan->options, &scan->report->digests))
-        scan->budget->allocation_failed = true;
+    digest_input(&scan->input_hash, scan->options, &scan->report->digests);
 }
 
 static inline bool scan_wants(const struct scan *scan, enum fact_kind kind) {

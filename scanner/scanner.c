@@ -11,7 +11,6 @@ enum { SALVAGE_WORK_FACTOR = 16, SALVAGE_WORK_BASE = 8 << 20 };
 struct scanner {
     const struct ruleset *rules;
     struct judge *judge;
-    struct digester digester;
     locale_t utf8_locale;
     struct budget budget;
     struct arena arena;
@@ -34,7 +33,7 @@ struct scanner *scanner_new(const struct ruleset *rules) {
     scanner->arena = arena_on(&scanner->budget);
     xmlInitParser();
     scanner->utf8_locale = rules ? newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL) : NULL;
-    if (!rules || (digester_start(&scanner->digester) && (scanner->judge = judge_new(rules))))
+    if (!rules || (scanner->judge = judge_new(rules)))
         return scanner;
     scanner_free(scanner);
     return NULL;
@@ -47,7 +46,6 @@ void scanner_free(struct scanner *scanner) {
         judge_free(scanner->judge);
     if (scanner->utf8_locale)
         freelocale(scanner->utf8_locale);
-    digester_stop(&scanner->digester);
     arena_free(&scanner->arena);
     free(scanner);
 }
@@ -186,7 +184,7 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
         .options = options,
         .observer = observer,
         .rules = scanner->rules,
-        .digester = &scanner->digester,
+        .input_hash = sha256_start(input->bytes),
         .utf8_locale = scanner->utf8_locale,
         .recipients = buf_on(&scanner->arena),
         .known = table_on(&scanner->arena),
@@ -203,13 +201,11 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
         }
     }
     if (admit(&scan, &scanner->input)) {
-        if (scan.facts) {
-            digest_input_begin(scan.digester, input->bytes);
-            if (ruleset_allows_by_hash(scanner->rules))
-                scan_hash_input(&scan);
-        }
+        if (scan.facts && ruleset_allows_by_hash(scanner->rules))
+            scan_hash_input(&scan);
         scan_input(&scan, &scanner->input, input_name(input));
-        scan_hash_input(&scan);
+        if (scan.facts)
+            scan_hash_input(&scan);
     }
     if (scan.facts) {
         emit_gaps(&scan, &scanner->input);

@@ -11,10 +11,6 @@ struct view {
     bool file_names;
 };
 
-static const struct report *report_of(const void *view) {
-    return ((const struct view *)view)->report;
-}
-
 static void write_part_path(struct json_stream *json, span key, const struct part *part) {
     json_text(json, key, part ? part->path : NO_SPAN);
 }
@@ -35,21 +31,15 @@ static void write_place(struct json_stream *json, const struct part *part, struc
         json_number(json, KEY("decoded_offset"), place.decoded_offset);
 }
 
-static void write_schema(struct json_stream *json, const void *view) {
-    (void)view;
-    json_number(json, NO_KEY, 1);
-}
-
-static void write_scanner(struct json_stream *json, const void *view) {
-    json_open_object(json, NO_KEY);
+static void write_scanner(struct json_stream *json, const struct report *report) {
+    json_open_object(json, KEY("scanner"));
     json_text(json, KEY("version"), SPAN(MHTSCAN_VERSION));
-    json_optional_text(json, KEY("rules_sha256"), report_of(view)->rules_sha256);
+    json_optional_text(json, KEY("rules_sha256"), report->rules_sha256);
     json_close_object(json);
 }
 
-static void write_input(struct json_stream *json, const void *view) {
-    const struct report *report = report_of(view);
-    json_open_object(json, NO_KEY);
+static void write_input(struct json_stream *json, const struct report *report) {
+    json_open_object(json, KEY("input"));
     json_text(json, KEY("path"), report->path);
     if (utf8_find_invalid(report->path) != NO_OFFSET)
         json_hex(json, KEY("path_hex"), report->path);
@@ -69,37 +59,17 @@ static void write_input(struct json_stream *json, const void *view) {
     json_close_object(json);
 }
 
-static void write_verdict(struct json_stream *json, const void *view) {
-    json_string(json, NO_KEY, verdict_name(report_of(view)->verdict));
-}
-
-static void write_severity(struct json_stream *json, const void *view) {
-    json_string(json, NO_KEY, severity_name(report_of(view)->severity));
-}
-
-static void write_complete(struct json_stream *json, const void *view) {
-    json_flag(json, NO_KEY, !report_of(view)->gap_reasons);
-}
-
-static void write_conforming(struct json_stream *json, const void *view) {
-    json_flag(json, NO_KEY, report_of(view)->conforming);
-}
-
-static void write_incomplete(struct json_stream *json, const void *view) {
-    json_open_array(json, NO_KEY);
+static void write_incomplete(struct json_stream *json, const struct report *report) {
+    json_open_array(json, KEY("incomplete"));
     for (enum gap_reason reason = 0; reason < GAP_REASONS; reason++)
-        if (report_of(view)->gap_reasons & 1U << reason)
+        if (report->gap_reasons & 1U << reason)
             json_string(json, NO_KEY, gap_reason_name(reason));
     json_close_array(json);
 }
 
-static void write_error(struct json_stream *json, const void *view) {
-    json_text(json, NO_KEY, report_error(report_of(view)));
-}
-
-static void write_gaps(struct json_stream *json, const void *view) {
-    json_open_array(json, NO_KEY);
-    FOR_EACH(const struct gap, gap, &report_of(view)->gaps) {
+static void write_gaps(struct json_stream *json, const struct report *report) {
+    json_open_array(json, KEY("gaps"));
+    FOR_EACH(const struct gap, gap, &report->gaps) {
         json_open_object(json, NO_KEY);
         json_string(json, KEY("reason"), gap_reason_name(gap->reason));
         json_string(json, KEY("kind"), gap->kind);
@@ -111,9 +81,9 @@ static void write_gaps(struct json_stream *json, const void *view) {
     json_close_array(json);
 }
 
-static void write_provenance(struct json_stream *json, const void *view) {
-    const struct provenance *provenance = &report_of(view)->provenance;
-    json_open_object(json, NO_KEY);
+static void write_provenance(struct json_stream *json, const struct report *report) {
+    const struct provenance *provenance = &report->provenance;
+    json_open_object(json, KEY("provenance"));
     json_optional_text(json, KEY("claimed_writer"), provenance->claimed_writer);
     json_optional_text(json, KEY("habitual_writer"), provenance->habitual_writer);
     json_optional_text(json, KEY("origin"), provenance->origin);
@@ -124,9 +94,9 @@ static void write_provenance(struct json_stream *json, const void *view) {
     json_close_object(json);
 }
 
-static void write_chromium(struct json_stream *json, const void *view) {
-    const struct chromium_view *chromium = &report_of(view)->chromium;
-    json_open_object(json, NO_KEY);
+static void write_chromium(struct json_stream *json, const struct report *report) {
+    const struct chromium_view *chromium = &report->chromium;
+    json_open_object(json, KEY("chromium"));
     json_flag(json, KEY("opens"), chromium->opens);
     write_part_path(json, KEY("shows"), chromium->shows);
     if (chromium->cause.len) {
@@ -201,19 +171,19 @@ static void write_part(struct json_stream *json, const struct view *view, const 
     json_close_object(json);
 }
 
-static void write_parts(struct json_stream *json, const void *view) {
-    json_open_array(json, NO_KEY);
-    FOR_EACH(struct part *const, part, &report_of(view)->parts)
+static void write_parts(struct json_stream *json, const struct view *view) {
+    json_open_array(json, KEY("parts"));
+    FOR_EACH(struct part *const, part, &view->report->parts)
         write_part(json, view, *part);
     json_close_array(json);
 }
 
-static void write_references(struct json_stream *json, const void *view) {
+static void write_references(struct json_stream *json, const struct report *report) {
     static const span statuses[] = {[REFERENCE_RESOLVED] = SPAN_INIT("resolved"),
                                     [REFERENCE_UNRESOLVED] = SPAN_INIT("unresolved"),
                                     [REFERENCE_EXTERNAL] = SPAN_INIT("external")};
-    json_open_array(json, NO_KEY);
-    FOR_EACH(const struct reference, reference, &report_of(view)->references) {
+    json_open_array(json, KEY("references"));
+    FOR_EACH(const struct reference, reference, &report->references) {
         json_open_object(json, NO_KEY);
         write_part_path(json, KEY("part"), reference->from);
         json_text(json, KEY("uri"), reference->uri);
@@ -256,9 +226,9 @@ static void write_deviation(struct json_stream *json, const struct deviation *de
     json_close_object(json);
 }
 
-static void write_deviations(struct json_stream *json, const void *view) {
-    json_open_array(json, NO_KEY);
-    FOR_EACH(struct deviation *const, deviation, &report_of(view)->deviations)
+static void write_deviations(struct json_stream *json, const struct report *report) {
+    json_open_array(json, KEY("deviations"));
+    FOR_EACH(struct deviation *const, deviation, &report->deviations)
         write_deviation(json, *deviation);
     json_close_array(json);
 }
@@ -289,9 +259,9 @@ static void write_finding(struct json_stream *json, const struct finding *findin
     json_close_object(json);
 }
 
-static void write_findings(struct json_stream *json, const void *view) {
-    json_open_array(json, NO_KEY);
-    FOR_EACH(const struct finding, finding, &report_of(view)->findings)
+static void write_findings(struct json_stream *json, const struct report *report) {
+    json_open_array(json, KEY("findings"));
+    FOR_EACH(const struct finding, finding, &report->findings)
         write_finding(json, finding);
     json_close_array(json);
 }
@@ -313,16 +283,16 @@ static void write_indicator(struct json_stream *json, const struct indicator *in
     json_close_object(json);
 }
 
-static void write_indicators(struct json_stream *json, const void *view) {
-    json_open_array(json, NO_KEY);
-    FOR_EACH(struct indicator *const, indicator, &report_of(view)->indicators)
+static void write_indicators(struct json_stream *json, const struct report *report) {
+    json_open_array(json, KEY("indicators"));
+    FOR_EACH(struct indicator *const, indicator, &report->indicators)
         write_indicator(json, *indicator);
     json_close_array(json);
 }
 
-static void write_ignored(struct json_stream *json, const void *view) {
-    json_open_array(json, NO_KEY);
-    FOR_EACH(const struct omission, omission, &report_of(view)->omissions) {
+static void write_ignored(struct json_stream *json, const struct report *report) {
+    json_open_array(json, KEY("ignored"));
+    FOR_EACH(const struct omission, omission, &report->omissions) {
         json_open_object(json, NO_KEY);
         json_text(json, KEY("id"), omission->id);
         json_number(json, KEY("count"), omission->count);
@@ -332,9 +302,9 @@ static void write_ignored(struct json_stream *json, const void *view) {
     json_close_array(json);
 }
 
-static void write_timings(struct json_stream *json, const void *view) {
-    json_open_object(json, NO_KEY);
-    json_number(json, KEY("elapsed_ns"), report_of(view)->elapsed_ns);
+static void write_timings(struct json_stream *json, const struct report *report) {
+    json_open_object(json, KEY("timings"));
+    json_number(json, KEY("elapsed_ns"), report->elapsed_ns);
     json_close_object(json);
 }
 
@@ -356,44 +326,47 @@ static void index_references(struct view *view, struct buf *storage) {
         qsort(view->resolved, view->resolved_count, sizeof *view->resolved, by_target);
 }
 
+static void write_outcome(struct json_stream *json, const struct report *report) {
+    if (report->mode == MODE_SCAN) {
+        json_string(json, KEY("verdict"), verdict_name(report->verdict));
+        json_string(json, KEY("severity"), severity_name(report->severity));
+    }
+    json_flag(json, KEY("complete"), !report->gap_reasons);
+    json_flag(json, KEY("conforming"), report->conforming);
+    if (!report->gap_reasons)
+        return;
+    write_incomplete(json, report);
+    json_optional_text(json, KEY("error"), report_error(report));
+    write_gaps(json, report);
+}
+
 void json_report(struct buf *out, const struct report *report,
                  const struct render_options *options) {
-    bool scan = report->mode == MODE_SCAN;
-    const struct {
-        struct json_member member;
-        bool present;
-    } layout[] = {
-        {{"schema", write_schema}, true},
-        {{"scanner", write_scanner}, true},
-        {{"input", write_input}, true},
-        {{"verdict", write_verdict}, scan},
-        {{"severity", write_severity}, scan},
-        {{"complete", write_complete}, true},
-        {{"conforming", write_conforming}, true},
-        {{"incomplete", write_incomplete}, report->gap_reasons},
-        {{"error", write_error}, report_error(report).ptr},
-        {{"gaps", write_gaps}, report->gap_reasons},
-        {{"provenance", write_provenance}, true},
-        {{"chromium", write_chromium}, report->chromium.known},
-        {{"parts", write_parts}, true},
-        {{"references", write_references}, true},
-        {{"deviations", write_deviations}, true},
-        {{"findings", write_findings}, scan},
-        {{"indicators", write_indicators}, scan},
-        {{"ignored", write_ignored}, report->omissions.len},
-        {{"timings", write_timings}, report->elapsed_ns},
-    };
-    struct json_member members[COUNT_OF(layout)];
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(layout); i++)
-        if (layout[i].present)
-            members[count++] = layout[i].member;
-
     struct view view = {.report = report, .file_names = options->file_names};
     struct buf storage = buf_on(out->arena);
     index_references(&view, &storage);
     out->failed |= storage.failed;
-    json_add_document(out, members, count, &view);
+
+    struct json_stream json = json_open_document(out);
+    json_number(&json, KEY("schema"), 1);
+    write_scanner(&json, report);
+    write_input(&json, report);
+    write_outcome(&json, report);
+    write_provenance(&json, report);
+    if (report->chromium.known)
+        write_chromium(&json, report);
+    write_parts(&json, &view);
+    write_references(&json, report);
+    write_deviations(&json, report);
+    if (report->mode == MODE_SCAN) {
+        write_findings(&json, report);
+        write_indicators(&json, report);
+    }
+    if (report->omissions.len)
+        write_ignored(&json, report);
+    if (report->elapsed_ns)
+        write_timings(&json, report);
+    json_close_document(&json);
     buf_add_byte(out, '\n');
     buf_free(&storage);
 }

@@ -79,21 +79,8 @@ static void write_logical_location(struct json_stream *json, const struct part *
     json_close_array(json);
 }
 
-static void write_rule_id(struct json_stream *json, const void *subject) {
-    json_text(json, NO_KEY, ((const struct result *)subject)->id);
-}
-
-static void write_level(struct json_stream *json, const void *subject) {
-    json_string(json, NO_KEY, ((const struct result *)subject)->level);
-}
-
-static void write_result_message(struct json_stream *json, const void *subject) {
-    write_message(json, NO_KEY, ((const struct result *)subject)->message);
-}
-
-static void write_locations(struct json_stream *json, const void *subject) {
-    const struct result *result = subject;
-    json_open_array(json, NO_KEY);
+static void write_locations(struct json_stream *json, const struct result *result) {
+    json_open_array(json, KEY("locations"));
     json_open_object(json, NO_KEY);
     write_physical_location(json, result, result->place.offset, result->line, result->column);
     write_logical_location(json, result->part);
@@ -101,13 +88,8 @@ static void write_locations(struct json_stream *json, const void *subject) {
     json_close_array(json);
 }
 
-static void write_count(struct json_stream *json, const void *subject) {
-    json_number(json, NO_KEY, size_max(((const struct result *)subject)->count, 1));
-}
-
-static void write_properties(struct json_stream *json, const void *subject) {
-    const struct result *result = subject;
-    json_open_object(json, NO_KEY);
+static void write_properties(struct json_stream *json, const struct result *result) {
+    json_open_object(json, KEY("properties"));
     if (result->report->message_index)
         json_number(json, KEY("messageIndex"), result->report->message_index);
     if (result->place.decoded_offset != NO_OFFSET)
@@ -122,10 +104,9 @@ static void write_properties(struct json_stream *json, const void *subject) {
     json_close_object(json);
 }
 
-static void write_related(struct json_stream *json, const void *subject) {
-    const struct result *result = subject;
+static void write_related(struct json_stream *json, const struct result *result) {
     const struct deviation *deviation = result->deviation;
-    json_open_array(json, NO_KEY);
+    json_open_array(json, KEY("relatedLocations"));
     json_open_object(json, NO_KEY);
     write_physical_location(json, result, deviation->related_offset, deviation->related_line, 0);
     write_logical_location(json, deviation->related_part);
@@ -135,14 +116,17 @@ static void write_related(struct json_stream *json, const void *subject) {
 }
 
 static void add_result(struct buf *out, const struct result *result) {
-    static const struct json_member members[] = {
-        {"ruleId", write_rule_id},          {"level", write_level},
-        {"message", write_result_message},  {"locations", write_locations},
-        {"occurrenceCount", write_count},   {"properties", write_properties},
-        {"relatedLocations", write_related}};
-    bool related = result->deviation && result->deviation->related_part;
     add_string(out, ",\n");
-    json_add_document(out, members, COUNT_OF(members) - !related, result);
+    struct json_stream json = json_open_document(out);
+    json_text(&json, KEY("ruleId"), result->id);
+    json_string(&json, KEY("level"), result->level);
+    write_message(&json, KEY("message"), result->message);
+    write_locations(&json, result);
+    json_number(&json, KEY("occurrenceCount"), size_max(result->count, 1));
+    write_properties(&json, result);
+    if (result->deviation && result->deviation->related_part)
+        write_related(&json, result);
+    json_close_document(&json);
 }
 
 static void add_uri(struct buf *out, span path) {
@@ -268,28 +252,27 @@ static void write_rules(struct json_stream *json, const struct envelope *envelop
     json_close_array(json);
 }
 
-static void write_driver(struct json_stream *json, const void *envelope) {
-    json_open_object(json, NO_KEY);
-    json_string(json, KEY("name"), "mhtscan");
-    json_string(json, KEY("semanticVersion"), MHTSCAN_VERSION);
-    write_rules(json, envelope);
-    json_close_object(json);
-}
-
-static void write_success(struct json_stream *json, const void *subject) {
-    json_flag(json, NO_KEY, !((const struct envelope *)subject)->summary->incomplete);
+static void add_tool(struct buf *out, const struct envelope *envelope) {
+    struct json_stream json = json_open_document(out);
+    json_open_object(&json, KEY("driver"));
+    json_string(&json, KEY("name"), "mhtscan");
+    json_string(&json, KEY("semanticVersion"), MHTSCAN_VERSION);
+    write_rules(&json, envelope);
+    json_close_object(&json);
+    json_close_document(&json);
 }
 
 void sarif_open(struct buf *out, const struct envelope *envelope) {
     add_string(out, "{\"$schema\":\"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
                     "schemas/sarif-schema-2.1.0.json\",\"version\":\"2.1.0\",\"runs\":[{\"tool\":");
-    json_add_document(out, &(struct json_member){"driver", write_driver}, 1, envelope);
+    add_tool(out, envelope);
     add_string(out, ",\n\"columnKind\":\"unicodeCodePoints\",\"results\":[");
 }
 
 void sarif_close(struct buf *out, const struct envelope *envelope) {
     add_string(out, "\n],\"invocations\":[");
-    json_add_document(out, &(struct json_member){"executionSuccessful", write_success}, 1,
-                      envelope);
+    struct json_stream json = json_open_document(out);
+    json_flag(&json, KEY("executionSuccessful"), !envelope->summary->incomplete);
+    json_close_document(&json);
     add_string(out, "]}]}\n");
 }

@@ -2,8 +2,8 @@
 #include "rules/engine/compile.h"
 #include "rules/engine/index.h"
 #include "rules/engine/packs.h"
+#include "scanner/base/sha256.h"
 
-#include <openssl/sha.h>
 #include <stdlib.h>
 
 enum { LONGEST_ID = 100 };
@@ -168,10 +168,9 @@ static void compile_rules(struct loader *loader) {
 
 static void add_digest(struct buf *out, span text) {
     unsigned char digest[SHA256_DIGEST_LENGTH];
-    if (SHA256(text.ptr, text.len, digest))
-        buf_add_hex(out, span_of(digest, sizeof digest));
-    else
-        out->arena->budget->allocation_failed = true;
+    struct sha256 hash = sha256_start(text);
+    sha256_finish(&hash, digest);
+    buf_add_hex(out, span_of(digest, sizeof digest));
 }
 
 /* A tree in a form that does not depend on layout, comments or the way that the file was saved. */

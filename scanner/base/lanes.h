@@ -33,6 +33,33 @@ LANES_INLINE unsigned lanes_bits(lane_mask mask) {
 #endif
 }
 
+/* Fewer than LANES bytes, then zeros. The pieces overlap, since a copy of unknown length would be a
+ * call. */
+LANES_INLINE lanes lanes_load_few(span text) {
+    typedef uint64_t halves __attribute__((vector_size(LANES)));
+    size_t count = text.len;
+    uint64_t low = 0, high = 0;
+    if (count >= 8) {
+        low = span_le64(text, 0);
+        high = span_le64(text, count - 8) >> 8 >> 8 * (15 - count);
+    } else if (count >= 4) {
+        low = span_le32(text, 0) | (uint64_t)span_le32(text, count - 4) << 8 * (count - 4);
+    } else if (count) {
+        low = text.ptr[0] | (uint64_t)text.ptr[count / 2] << 8 * (count / 2) |
+              (uint64_t)text.ptr[count - 1] << 8 * (count - 1);
+    }
+    return (lanes)(halves){htole64(low), htole64(high)};
+}
+
+/* The bytes from `at`, which is not past the end of `s`, with zeros after that end. */
+LANES_INLINE lanes lanes_load(span s, size_t at) {
+    lanes bytes;
+    if (s.len - at < LANES)
+        return lanes_load_few(span_of(s.ptr + at, s.len - at));
+    memcpy(&bytes, s.ptr + at, LANES);
+    return bytes;
+}
+
 /* The marks of the bytes from `at`, with the first in bit 0. `at` is inside `s`. */
 LANES_INLINE unsigned lanes_marks(span s, size_t at, lane_test *test) {
     lanes bytes, next;
@@ -40,16 +67,11 @@ LANES_INLINE unsigned lanes_marks(span s, size_t at, lane_test *test) {
     if (left > LANES) {
         memcpy(&bytes, s.ptr + at, LANES);
         memcpy(&next, s.ptr + at + 1, LANES);
-    } else if (s.len >= LANES) {
-        overlap = LANES - left;
-        memcpy(&bytes, s.ptr + s.len - LANES, LANES);
+    } else {
+        overlap = s.len >= LANES ? LANES - left : 0;
+        bytes = lanes_load(s, at - overlap);
         next = __builtin_shufflevector(bytes, (lanes){0}, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13,
                                        14, 15, 16);
-    } else {
-        unsigned char tail[LANES + 1] = {0};
-        memcpy(tail, s.ptr + at, left);
-        memcpy(&bytes, tail, LANES);
-        memcpy(&next, tail + 1, LANES);
     }
     unsigned marks = lanes_bits(test(bytes, next));
     return left > LANES ? marks : marks >> overlap & ((1U << left) - 1);

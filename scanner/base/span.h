@@ -5,6 +5,7 @@
 
 #include "scanner/base/ascii.h"
 
+#include <endian.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -190,19 +191,24 @@ span span_cut(span *rest, unsigned char separator);
 /* Reads `s`, which must be all digits, as a number that saturates at SIZE_MAX. */
 bool span_to_size(span s, size_t *value);
 
+/* A number that does not fit reads as 0. */
+static inline __attribute__((always_inline)) uint64_t span_le(span s, size_t offset, size_t size) {
+    uint64_t word = 0;
+    if (s.len >= size && offset <= s.len - size)
+        memcpy(&word, s.ptr + offset, size);
+    return le64toh(word);
+}
+
 static inline uint16_t span_le16(span s, size_t offset) {
-    span at = span_from(s, offset);
-    return (uint16_t)(at.len < 2 ? 0 : at.ptr[0] | at.ptr[1] << 8);
+    return (uint16_t)span_le(s, offset, 2);
 }
 
 static inline uint32_t span_le32(span s, size_t offset) {
-    span at = span_from(s, offset);
-    return at.len < 4 ? 0 : span_le16(at, 0) | (uint32_t)span_le16(at, 2) << 16;
+    return (uint32_t)span_le(s, offset, 4);
 }
 
 static inline uint64_t span_le64(span s, size_t offset) {
-    span at = span_from(s, offset);
-    return at.len < 8 ? 0 : span_le32(at, 0) | (uint64_t)span_le32(at, 4) << 32;
+    return span_le(s, offset, 8);
 }
 
 static inline uint16_t span_be16(span s, size_t offset) {

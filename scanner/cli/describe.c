@@ -62,35 +62,32 @@ static void add_example(struct buf *out, span text) {
     }
 }
 
-static void write_rule(struct json_stream *json, const void *subject) {
-    const struct rule_info *rule = subject;
-    json_open_object(json, NO_KEY);
-    json_text(json, KEY("id"), rule->id);
-    json_string(json, KEY("severity"), severity_name(rule->severity));
-    json_flag(json, KEY("raised_in_mail"), rule->raised_in_mail);
-    json_flag(json, KEY("disabled"), rule->disabled);
-    json_text(json, KEY("summary"), rule->summary);
-    json_text(json, KEY("description"), rule->description);
-    json_text(json, KEY("example"), rule->example);
-    json_text(json, KEY("benign"), rule->benign);
-    json_text(json, KEY("advice"), rule->advice);
-    json_open_array(json, KEY("refs"));
+static void add_rule_json(struct buf *out, const struct rule_info *rule) {
+    struct json_stream json = json_open_document(out);
+    json_open_object(&json, KEY("rule"));
+    json_text(&json, KEY("id"), rule->id);
+    json_string(&json, KEY("severity"), severity_name(rule->severity));
+    json_flag(&json, KEY("raised_in_mail"), rule->raised_in_mail);
+    json_flag(&json, KEY("disabled"), rule->disabled);
+    json_text(&json, KEY("summary"), rule->summary);
+    json_text(&json, KEY("description"), rule->description);
+    json_text(&json, KEY("example"), rule->example);
+    json_text(&json, KEY("benign"), rule->benign);
+    json_text(&json, KEY("advice"), rule->advice);
+    json_open_array(&json, KEY("refs"));
     for (size_t i = 0; i < rule->ref_count; i++)
-        json_text(json, NO_KEY, rule->refs[i]);
-    json_close_array(json);
-    json_string(json, KEY("file"), rule->file);
-    json_number(json, KEY("line"), rule->line);
-    json_close_object(json);
-}
-
-static void add_json_line(struct buf *out, struct json_member member, const void *subject) {
-    json_add_document(out, &member, 1, subject);
+        json_text(&json, NO_KEY, rule->refs[i]);
+    json_close_array(&json);
+    json_string(&json, KEY("file"), rule->file);
+    json_number(&json, KEY("line"), rule->line);
+    json_close_object(&json);
+    json_close_document(&json);
     buf_add_byte(out, '\n');
 }
 
 void describe_rule(struct buf *out, const struct rule_info *rule, bool json) {
     if (json) {
-        add_json_line(out, (struct json_member){"rule", write_rule}, rule);
+        add_rule_json(out, rule);
         return;
     }
     buf_printf(out, "%s: a finding, usually %s%s%s\n", rule->id.ptr, severity_name(rule->severity),
@@ -119,22 +116,24 @@ static const char *profile_remark(const struct check_info *check) {
                                                   : NULL;
 }
 
-static void write_check(struct json_stream *json, const void *subject) {
-    const struct check_info *check = subject;
-    json_open_object(json, NO_KEY);
-    json_string(json, KEY("id"), check->id);
-    json_string(json, KEY("level"), level_name(check->level));
-    json_text(json, KEY("profiles"), span_cstr(profile_remark(check)));
-    json_string(json, KEY("summary"), check->summary);
-    json_string(json, KEY("example"), check->example);
-    json_string(json, KEY("advice"), check->advice);
-    json_string(json, KEY("source"), check->source);
-    json_close_object(json);
+static void add_check_json(struct buf *out, const struct check_info *check) {
+    struct json_stream json = json_open_document(out);
+    json_open_object(&json, KEY("check"));
+    json_string(&json, KEY("id"), check->id);
+    json_string(&json, KEY("level"), level_name(check->level));
+    json_text(&json, KEY("profiles"), span_cstr(profile_remark(check)));
+    json_string(&json, KEY("summary"), check->summary);
+    json_string(&json, KEY("example"), check->example);
+    json_string(&json, KEY("advice"), check->advice);
+    json_string(&json, KEY("source"), check->source);
+    json_close_object(&json);
+    json_close_document(&json);
+    buf_add_byte(out, '\n');
 }
 
 void describe_check(struct buf *out, const struct check_info *check, bool json) {
     if (json) {
-        add_json_line(out, (struct json_member){"check", write_check}, check);
+        add_check_json(out, check);
         return;
     }
     const char *remark = profile_remark(check);
@@ -146,21 +145,23 @@ void describe_check(struct buf *out, const struct check_info *check, bool json) 
     add_paragraph(out, "Source: ", span_cstr(check->source));
 }
 
-static void write_list(struct json_stream *json, const void *subject) {
-    const struct list_info *list = subject;
-    json_open_object(json, NO_KEY);
-    json_text(json, KEY("name"), list->name);
-    json_text(json, KEY("summary"), list->summary);
-    json_open_array(json, KEY("items"));
+static void add_list_json(struct buf *out, const struct list_info *list) {
+    struct json_stream json = json_open_document(out);
+    json_open_object(&json, KEY("list"));
+    json_text(&json, KEY("name"), list->name);
+    json_text(&json, KEY("summary"), list->summary);
+    json_open_array(&json, KEY("items"));
     for (size_t i = 0; i < list->items.count; i++)
-        json_text(json, NO_KEY, list->items.items[i]);
-    json_close_array(json);
-    json_close_object(json);
+        json_text(&json, NO_KEY, list->items.items[i]);
+    json_close_array(&json);
+    json_close_object(&json);
+    json_close_document(&json);
+    buf_add_byte(out, '\n');
 }
 
 void describe_list(struct buf *out, const struct list_info *list, bool json) {
     if (json) {
-        add_json_line(out, (struct json_member){"list", write_list}, list);
+        add_list_json(out, list);
         return;
     }
     buf_add(out, out->len ? SPAN("\n") : NO_SPAN);
@@ -174,26 +175,28 @@ void describe_list(struct buf *out, const struct list_info *list, bool json) {
     }
 }
 
-static void write_fact(struct json_stream *json, const void *subject) {
-    const struct fact_info *fact = subject;
-    json_open_object(json, NO_KEY);
-    json_string(json, KEY("name"), fact->name);
-    json_string(json, KEY("summary"), fact->summary);
-    json_open_array(json, KEY("fields"));
+static void add_fact_json(struct buf *out, const struct fact_info *fact) {
+    struct json_stream json = json_open_document(out);
+    json_open_object(&json, KEY("fact"));
+    json_string(&json, KEY("name"), fact->name);
+    json_string(&json, KEY("summary"), fact->summary);
+    json_open_array(&json, KEY("fields"));
     for (const struct field *field = fact->fields; field->name; field++) {
-        json_open_object(json, NO_KEY);
-        json_string(json, KEY("name"), field->name);
-        json_string(json, KEY("type"), field_type_name(field->type));
-        json_string(json, KEY("summary"), field->summary);
-        json_close_object(json);
+        json_open_object(&json, NO_KEY);
+        json_string(&json, KEY("name"), field->name);
+        json_string(&json, KEY("type"), field_type_name(field->type));
+        json_string(&json, KEY("summary"), field->summary);
+        json_close_object(&json);
     }
-    json_close_array(json);
-    json_close_object(json);
+    json_close_array(&json);
+    json_close_object(&json);
+    json_close_document(&json);
+    buf_add_byte(out, '\n');
 }
 
 void describe_fact(struct buf *out, const struct fact_info *fact, bool json) {
     if (json) {
-        add_json_line(out, (struct json_member){"fact", write_fact}, fact);
+        add_fact_json(out, fact);
         return;
     }
     buf_printf(out, "%s%s: ", out->len ? "\n" : "", fact->name);

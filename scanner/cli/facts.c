@@ -60,31 +60,16 @@ static void write_field(void *json, const struct field *field, const struct obse
         json_text(json, key, utf8_prefix(field_text(field, seen), JSON_SHOWN));
 }
 
-static void write_part(struct json_stream *json, const void *seen) {
-    json_text(json, NO_KEY, ((const struct observation *)seen)->part->path);
-}
-
-static void write_offset(struct json_stream *json, const void *seen) {
-    json_number(json, NO_KEY, input_offset(seen));
-}
-
-static void write_kind(struct json_stream *json, const void *seen) {
-    json_string(json, NO_KEY, fact_info(((const struct observation *)seen)->fact->kind)->name);
-}
-
-static void write_fields(struct json_stream *json, const void *seen) {
-    json_open_object(json, NO_KEY);
-    each_field(seen, write_field, json);
-    json_close_object(json);
-}
-
 static void render_json(struct buf *out, const struct document *document, const struct fact *fact) {
-    static const struct json_member members[] = {{"part", write_part},
-                                                 {"offset", write_offset},
-                                                 {"fact", write_kind},
-                                                 {"fields", write_fields}};
     struct observation seen = {.fact = fact, .document = document, .part = document->part};
-    json_add_document(out, members, COUNT_OF(members), &seen);
+    struct json_stream json = json_open_document(out);
+    json_text(&json, KEY("part"), document->part->path);
+    json_number(&json, KEY("offset"), input_offset(&seen));
+    json_string(&json, KEY("fact"), fact_info(fact->kind)->name);
+    json_open_object(&json, KEY("fields"));
+    each_field(&seen, write_field, &json);
+    json_close_object(&json);
+    json_close_document(&json);
     buf_add_byte(out, '\n');
 }
 
@@ -93,13 +78,14 @@ struct printer {
     struct buf lead;
 };
 
-static void write_input(struct json_stream *json, const void *subject) {
-    const struct input *input = subject;
-    json_open_object(json, NO_KEY);
-    json_text(json, KEY("path"), buf_span(&input->path));
+static void add_input_json(struct buf *out, const struct input *input) {
+    struct json_stream json = json_open_document(out);
+    json_open_object(&json, KEY("input"));
+    json_text(&json, KEY("path"), buf_span(&input->path));
     if (input->message_index)
-        json_number(json, KEY("message_index"), input->message_index);
-    json_close_object(json);
+        json_number(&json, KEY("message_index"), input->message_index);
+    json_close_object(&json);
+    json_close_document(&json);
 }
 
 /* The worker's line does not say which input it is about. */
@@ -109,7 +95,7 @@ static void print_fact(void *context, const struct input *input, span line) {
     lead->len = 0;
     if (printer->json) {
         /* Two objects become one where the first ends and the second begins. */
-        json_add_document(lead, &(struct json_member){"input", write_input}, 1, input);
+        add_input_json(lead, input);
         lead->len -= lead->len > 0;
         buf_add_byte(lead, ',');
         line = span_from(line, 1);

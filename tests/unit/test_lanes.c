@@ -62,10 +62,6 @@ static void needles_are_found_from_any_offset(void **state) {
     }
 }
 
-static void write_text(struct json_stream *json, const void *subject) {
-    json_text(json, NO_KEY, *(const span *)subject);
-}
-
 static void json_text_reads_back_and_shows_no_control(void **state) {
     static const span pieces[] = {SPAN_INIT("x"),    SPAN_INIT("\""),       SPAN_INIT("\\"),
                                   SPAN_INIT("\0"),   SPAN_INIT("\x1f"),     SPAN_INIT("\x7f"),
@@ -73,7 +69,9 @@ static void json_text_reads_back_and_shows_no_control(void **state) {
     for (size_t round = 0; round < (size_t)LONGEST * ROUNDS * 4; round++, tear_down(state)) {
         span text = random_text(round % LONGEST, pieces, COUNT_OF(pieces));
         struct buf out = buf_on(&arena), valid = buf_on(&arena), visible = buf_on(&arena);
-        json_add_document(&out, &(struct json_member){"text", write_text}, 1, &text);
+        struct json_stream json = json_open_document(&out);
+        json_text(&json, KEY("text"), text);
+        json_close_document(&json);
         utf8_add_visible(&visible, buf_span(&out));
         assert_true(span_eq(buf_span(&visible), buf_span(&out)));
         buf_add_byte(&out, '\0');
@@ -87,11 +85,28 @@ static void json_text_reads_back_and_shows_no_control(void **state) {
     }
 }
 
+static void json_numbers_are_spelt_as_printf_does(void **state) {
+    for (size_t round = 0; round < 100000; round++, tear_down(state)) {
+        uint64_t power = 1;
+        for (size_t i = 0; i < round % 20; i++)
+            power *= 10;
+        uint64_t number =
+            round < 40 ? power - round / 20 : power + below(SIZE_MAX) % power * 8;
+        struct buf out = buf_on(&arena);
+        struct json_stream json = json_open_document(&out);
+        json_number(&json, KEY("n"), number);
+        json_close_document(&json);
+        span expected = arena_printf(&arena, "{\"n\":%llu}", (unsigned long long)number);
+        assert_true(span_eq(buf_span(&out), expected));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lanes_see_each_byte_and_the_next),
         cmocka_unit_test(needles_are_found_from_any_offset),
         cmocka_unit_test(json_text_reads_back_and_shows_no_control),
+        cmocka_unit_test(json_numbers_are_spelt_as_printf_does),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
