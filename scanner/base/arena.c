@@ -108,25 +108,23 @@ void *arena_alloc(struct arena *arena, size_t size) {
     return bytes ? memset(bytes, 0, size) : NULL;
 }
 
-static unsigned char *copy_terminated(struct arena *arena, span text) {
-    unsigned char *copy = text.ptr ? arena_bytes(arena, size_add(text.len, 1)) : NULL;
-    if (copy) {
-        memcpy(copy, text.ptr, text.len);
-        copy[text.len] = 0;
-    }
-    return copy;
+static unsigned char *terminated_room(struct arena *arena, span text) {
+    unsigned char *room = text.ptr ? arena_bytes(arena, size_add(text.len, 1)) : NULL;
+    if (room)
+        room[text.len] = 0;
+    return room;
 }
 
 span arena_copy(struct arena *arena, span text) {
-    const unsigned char *copy = copy_terminated(arena, text);
-    return copy ? span_of(copy, text.len) : NO_SPAN;
+    unsigned char *copy = terminated_room(arena, text);
+    return copy ? span_of(memcpy(copy, text.ptr, text.len), text.len) : NO_SPAN;
 }
 
 span arena_lower(struct arena *arena, span text) {
-    unsigned char *copy = copy_terminated(arena, text);
+    unsigned char *copy = terminated_room(arena, text);
     if (!copy)
         return NO_SPAN;
-    lower_in_place(copy, text.len);
+    copy_lowered(copy, text);
     return span_of(copy, text.len);
 }
 

@@ -89,6 +89,20 @@ LANES_INLINE size_t lanes_find(span s, size_t from, lane_test *test) {
     return marks ? at + (size_t)__builtin_ctz(marks) : s.len;
 }
 
+/* The offset after the last marked byte at or after `floor`, or else `floor`. The test gets no
+ * `next`. */
+LANES_INLINE size_t lanes_find_back(span s, size_t floor, lane_test *test) {
+    for (size_t end = s.len; end > floor;) {
+        size_t count = size_min(end - floor, LANES), start = end - size_min(end, LANES);
+        unsigned marks = lanes_bits(test(lanes_load(s, start), (lanes){0}));
+        marks = marks >> (end - count - start) & ((1U << count) - 1);
+        end -= count;
+        if (marks)
+            return end + 32 - (size_t)__builtin_clz(marks);
+    }
+    return floor;
+}
+
 LANES_INLINE size_t lanes_count(span s, lane_test *test) {
     size_t count = 0;
     for (size_t at = 0; at < s.len; at += LANES)

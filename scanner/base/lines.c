@@ -5,13 +5,13 @@
 #include "scanner/base/avx2.h"
 #include "scanner/base/utf8.h"
 
-/* This is the first pass over an input, and the processor does not fetch ahead across pages. */
-enum { BLOCK = 64, PREFETCH_DISTANCE = 2048 };
+enum { BLOCK = 64 };
 
 struct masks {
     uint64_t lf, cr, nul, high;
-    uint64_t blank;        /* a space or below */
-    uint64_t dashes, crlf; /* at the first of the pair, whose second may follow the block */
+    /* NULs, and the first of two dashes that open the block or follow a space or below. The second
+     * dash may follow the block. */
+    uint64_t rare;
 };
 
 typedef struct masks classify_fn(const unsigned char *block);
@@ -27,19 +27,24 @@ static uint64_t bytes_equal(uint64_t word, unsigned char byte) {
     return top_bits(~(((differences & low) + low) | differences));
 }
 
+static inline uint64_t after_blanks(uint64_t bits, uint64_t blank) {
+    return bits & (blank << 1 | 1);
+}
+
 static inline struct masks classify_portable(const unsigned char *block) {
     struct masks masks = {0};
+    uint64_t blank = 0, dashes = 0;
     for (unsigned i = 0; i < BLOCK; i += 8) {
         uint64_t word = span_le64(span_of(block, BLOCK), i);
         masks.lf |= bytes_equal(word, '\n') << i;
         masks.cr |= bytes_equal(word, '\r') << i;
-        masks.blank |= (bytes_equal(word, ' ') | bytes_equal(word & EACH_BYTE * 0xe0, 0)) << i;
-        masks.dashes |= bytes_equal(word, '-') << i;
+        blank |= (bytes_equal(word, ' ') | bytes_equal(word & EACH_BYTE * 0xe0, 0)) << i;
+        dashes |= bytes_equal(word, '-') << i;
         masks.nul |= bytes_equal(word, 0) << i;
         masks.high |= top_bits(word) << i;
     }
-    masks.dashes &= masks.dashes >> 1 | (uint64_t)(block[BLOCK] == '-') << 63;
-    masks.crlf = masks.cr & (masks.lf >> 1 | (uint64_t)(block[BLOCK] == '\n') << 63);
+    dashes &= dashes >> 1 | (uint64_t)(block[BLOCK] == '-') << 63;
+    masks.rare = masks.nul | after_blanks(dashes, blank);
     return masks;
 }
 
@@ -75,11 +80,11 @@ __attribute__((noinline)) static void count_long_line(struct line_scan *scan, si
 struct carry {
     size_t line_start;
     uint64_t after_cr;
-    uint64_t only_count_lf, only_count_high; /* all ones once the tally has all its places */
 };
 
-static inline uint64_t has_its_places(const struct tally *tally) {
-    return -(uint64_t)(tally->count >= TALLY_PLACES);
+/* All ones, until the tally has all its places. */
+static inline uint64_t wants_places(const struct tally *tally) {
+    return -(uint64_t)(tally->count < TALLY_PLACES);
 }
 
 /* The bit of the first of `dashes` that only WSP separates from the start of a line. */
@@ -95,43 +100,65 @@ __attribute__((noinline)) static uint64_t first_opening_line(const struct line_s
     return dashes & -dashes;
 }
 
+static inline size_t count_bits(uint64_t bits) {
+    return (size_t)__builtin_popcountll(bits);
+}
+
 /* Counts the block at `at` up to its first possible delimiter, whose bit it returns, if any. */
 static inline __attribute__((always_inline)) uint64_t
 count_block(struct line_scan *scan, size_t at, struct masks m, struct carry *carry) {
-    uint64_t stop = m.dashes & (m.blank << 1 | 1), lf = m.lf, crlf = m.crlf << 1 | carry->after_cr;
-    uint64_t bare_lf = lf ^ crlf, bare_cr = m.cr ^ m.crlf;
-
     struct line_counts *counts = &scan->counts;
-    if (__builtin_expect((stop | bare_cr | m.nul | (bare_lf & ~carry->only_count_lf) |
-                          (m.high & ~carry->only_count_high)) != 0,
-                         0)) {
-        stop = stop ? first_opening_line(scan, at, stop) : 0;
-        uint64_t before = stop - 1;
-        lf &= before;
-        crlf &= before;
-        tally_add_mask(&counts->bare_lf, at, bare_lf & before);
-        tally_add_mask(&counts->high, at, m.high & before);
-        tally_add_mask(&counts->bare_cr, at, bare_cr & before);
-        tally_add_mask(&counts->nul, at, m.nul & before);
-        carry->only_count_lf = has_its_places(&counts->bare_lf);
-        carry->only_count_high = has_its_places(&counts->high);
-    } else {
-        counts->bare_lf.count += (size_t)__builtin_popcountll(bare_lf);
-        counts->high.count += (size_t)__builtin_popcountll(m.high);
+    uint64_t stop = m.rare & ~m.nul, after_cr = m.cr << 1 | carry->after_cr;
+    stop = stop ? first_opening_line(scan, at, stop) : 0;
+    uint64_t before = stop - 1, lf = m.lf & before;
+    tally_add_mask(&counts->bare_lf, at, lf & ~after_cr);
+    tally_add_mask(&counts->bare_cr, at - 1, after_cr & ~m.lf & (before | stop));
+    tally_add_mask(&counts->high, at, m.high & before);
+    tally_add_mask(&counts->nul, at, m.nul & before);
+    counts->crlf += count_bits(lf & after_cr);
+    carry->after_cr = m.cr >> 63;
+    if (lf) {
+        /* Only the first line that ends in a block can be long. */
+        size_t first = (size_t)__builtin_ctzll(lf);
+        size_t len = at + first - (size_t)(after_cr >> first & 1) - carry->line_start;
+        if (len > ENCODED_LINE_MAX)
+            count_long_line(scan, carry->line_start, len);
+        carry->line_start = at + BLOCK - (size_t)__builtin_clzll(lf);
     }
-    counts->crlf += (size_t)__builtin_popcountll(crlf);
-
-    /* Only the first line that ends in a block can be long. Whether one ends here is too hard to
-     * predict for a branch. */
-    size_t any = -(size_t)(lf != 0), first = (size_t)__builtin_ctzll(lf | (uint64_t)1 << 63);
-    size_t len = (at + first - (size_t)(crlf >> first & 1) - carry->line_start) & any;
-    if (len > ENCODED_LINE_MAX)
-        count_long_line(scan, carry->line_start, len);
-    size_t last_start = at + BLOCK - (size_t)__builtin_clzll(lf | 1);
-    carry->line_start = size_max(carry->line_start, last_start & any);
-    carry->after_cr = m.crlf >> 63;
-
     return stop;
+}
+
+/* Passes the blocks in which nothing needs more than to be counted, and gives the first other. */
+static inline __attribute__((always_inline)) size_t pass_usual_blocks(struct line_scan *scan,
+                                                                      size_t at, size_t end,
+                                                                      struct carry *carry,
+                                                                      classify_fn *classify) {
+    struct line_counts *counts = &scan->counts;
+    const unsigned char *text = scan->text.ptr;
+    uint64_t lf_is_news = wants_places(&counts->bare_lf),
+             high_is_news = wants_places(&counts->high);
+    uint64_t cr_before = carry->after_cr;
+    size_t column = at - carry->line_start, breaks = 0, crlf = 0, high = 0;
+    for (; at < end; at += BLOCK) {
+        prefetch_ahead(text + at);
+        struct masks m = classify(text + at);
+        uint64_t after_cr = m.cr << 1 | cr_before, ends = m.cr | m.lf;
+        size_t len = column - cr_before + (ends ? (size_t)__builtin_ctzll(ends) : BLOCK);
+        if (m.rare | ((after_cr ^ m.lf) & (after_cr | lf_is_news)) | (m.high & high_is_news) ||
+            (len > ENCODED_LINE_MAX && m.lf))
+            break;
+        breaks += count_bits(m.lf);
+        crlf += count_bits(after_cr);
+        high += count_bits(m.high);
+        /* Whether a line ends here is too hard to predict for a branch. */
+        column = (m.lf ? (size_t)__builtin_clzll(m.lf) : BLOCK) + (column & -(size_t)!m.lf);
+        cr_before = m.cr >> 63;
+    }
+    counts->bare_lf.count += breaks - crlf;
+    counts->crlf += crlf;
+    counts->high.count += high;
+    *carry = (struct carry){at - column, cr_before};
+    return at;
 }
 
 static inline __attribute__((always_inline)) bool scan_blocks(struct line_scan *scan,
@@ -140,24 +167,21 @@ static inline __attribute__((always_inline)) bool scan_blocks(struct line_scan *
     struct carry carry = {.line_start = scan->line_start};
     size_t at = scan->at, last_whole = text.len - size_min(text.len, BLOCK);
     uint64_t stop = 0;
-    for (; at < last_whole; at += BLOCK) {
-        __builtin_prefetch(
-            (const void *)((uintptr_t)(text.ptr + at) + PREFETCH_DISTANCE)); // NOLINT(*-int-to-ptr)
-        if ((stop = count_block(scan, at, classify(text.ptr + at), &carry)))
-            break;
+    while (!stop && (at = pass_usual_blocks(scan, at, last_whole, &carry, classify)) < last_whole) {
+        stop = count_block(scan, at, classify(text.ptr + at), &carry);
+        at += stop ? 0 : BLOCK;
     }
     if (!stop && at < text.len) {
         unsigned char padded[BLOCK + 1];
         memcpy(memset(padded, 'x', sizeof padded), text.ptr + at, text.len - at);
         stop = count_block(scan, at, classify(padded), &carry);
     }
-    if (stop) {
-        scan->at = at + (size_t)__builtin_ctzll(stop);
-        scan->line_start = carry.line_start;
-        return true;
-    }
-    scan->at = text.len;
     scan->line_start = carry.line_start;
+    scan->at = stop ? at + (size_t)__builtin_ctzll(stop) : text.len;
+    if (stop)
+        return true;
+    if (carry.after_cr)
+        tally_add(&scan->counts.bare_cr, text.len - 1);
     count_long_line(scan, carry.line_start, text.len - carry.line_start);
     return false;
 }
@@ -170,14 +194,14 @@ TARGET_AVX2 static inline __m256i is_pair(const unsigned char *bytes, char first
 
 TARGET_AVX2 static inline struct masks classify_avx2(const unsigned char *block) {
     __m256i low = simd_load(block), high = simd_load(block + 32);
+    uint64_t nul = simd_bits(simd_is(low, 0), simd_is(high, 0));
+    uint64_t dashes = simd_bits(is_pair(block, '-', '-'), is_pair(block + 32, '-', '-'));
     return (struct masks){
         .lf = simd_bits(simd_is(low, '\n'), simd_is(high, '\n')),
         .cr = simd_bits(simd_is(low, '\r'), simd_is(high, '\r')),
-        .blank = simd_bits(simd_is_blank(low), simd_is_blank(high)),
-        .dashes = simd_bits(is_pair(block, '-', '-'), is_pair(block + 32, '-', '-')),
-        .crlf = simd_bits(is_pair(block, '\r', '\n'), is_pair(block + 32, '\r', '\n')),
-        .nul = simd_bits(simd_is(low, 0), simd_is(high, 0)),
+        .nul = nul,
         .high = simd_bits(low, high),
+        .rare = nul | after_blanks(dashes, simd_bits(simd_is_blank(low), simd_is_blank(high))),
     };
 }
 
@@ -185,16 +209,22 @@ TARGET_AVX2 static bool scan_avx2(struct line_scan *scan) {
     return scan_blocks(scan, classify_avx2);
 }
 
+#define PREVIOUS(i) (unsigned char)((i)-1)
+static const unsigned char PREVIOUS_BYTES[BLOCK] = {FOR_64_BYTES(PREVIOUS, 0)};
+
 TARGET_AVX512 static inline struct masks classify_avx512(const unsigned char *block) {
+    enum { EITHER_DIFFERS_FROM_THIRD = 0x7e };
     __m512i bytes = _mm512_loadu_si512(block), next = _mm512_loadu_si512(block + 1);
-    return (struct masks){
-        .lf = wide_is(bytes, '\n'),
-        .cr = wide_is(bytes, '\r'),
-        .blank = _mm512_cmple_epu8_mask(bytes, _mm512_set1_epi8(' ')),
-        .dashes = _mm512_mask_cmpeq_epi8_mask(wide_is(bytes, '-'), bytes, next),
-        .crlf = _mm512_mask_cmpeq_epi8_mask(wide_is(bytes, '\r'), next, _mm512_set1_epi8('\n')),
-        .nul = wide_is(bytes, 0),
-        .high = _mm512_movepi8_mask(bytes)};
+    __m512i previous =
+        _mm512_maskz_permutexvar_epi8(~1ULL, _mm512_loadu_si512(PREVIOUS_BYTES), bytes);
+    __m512i no_opening = _mm512_or_si512(
+        _mm512_ternarylogic_epi32(bytes, next, _mm512_set1_epi8('-'), EITHER_DIFFERS_FROM_THIRD),
+        _mm512_subs_epu8(previous, _mm512_set1_epi8(' ')));
+    return (struct masks){.lf = wide_is(bytes, '\n'),
+                          .cr = wide_is(bytes, '\r'),
+                          .nul = wide_is(bytes, 0),
+                          .high = _mm512_movepi8_mask(bytes),
+                          .rare = wide_is(_mm512_min_epu8(no_opening, bytes), 0)};
 }
 
 TARGET_AVX512 static bool scan_avx512(struct line_scan *scan) {

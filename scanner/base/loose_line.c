@@ -1,6 +1,6 @@
 #include "scanner/base/loose_line.h"
 
-#include "scanner/base/simd.h"
+#include "scanner/base/lanes.h"
 
 span loose_line(span text, size_t *at) {
     size_t start = *at, end = span_skip_to(text, start, '\r', '\n', '\n', '\n');
@@ -9,10 +9,13 @@ span loose_line(span text, size_t *at) {
     return span_between(text, start, end);
 }
 
+LANES_INLINE lane_mask is_break(lanes bytes, lanes next) {
+    (void)next;
+    return (bytes == '\r') | (bytes == '\n');
+}
+
 size_t loose_line_start(span text, size_t floor, size_t at) {
-    while (at > floor && !ascii_is_break(span_at(text, at - 1)))
-        at--;
-    return at;
+    return at > floor ? lanes_find_back(span_sub(text, 0, at), floor, is_break) : at;
 }
 
 size_t loose_break_before(span text, size_t at) {

@@ -14,10 +14,14 @@ bool offset_map_start(struct offset_map *map, struct arena *arena, size_t text_l
 
 static inline __attribute__((always_inline)) void count_marks(struct offset_map *map) {
     size_t total = 0;
-    for (size_t word = 0, count = map->word_count; word < count; word++) {
-        if (word % CHECKPOINT_WORDS == 0)
-            map->checkpoints[word / CHECKPOINT_WORDS] = total;
-        total += (size_t)__builtin_popcountll(map->marks[word]);
+    const uint64_t *marks = map->marks;
+    size_t *checkpoints = map->checkpoints;
+    for (size_t group = 0, count = (map->word_count - 1) / CHECKPOINT_WORDS; group < count;
+         group++) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < CHECKPOINT_WORDS; i++)
+            total += (size_t)__builtin_popcountll(*marks++);
+        checkpoints[group + 1] = total;
     }
 }
 

@@ -122,10 +122,12 @@ static void decode_plainly(struct decoder *decoder, size_t end) {
 #if HAVE_AVX2
 /* A bit for each byte of a block. */
 struct classes {
-    uint64_t equals, wsp, printable;
-    uint64_t escapes, lowercase; /* at an "=" */
+    uint64_t equals, escapes; /* at an "=" */
     uint64_t before_crlf, before_lf;
-    uint64_t cr, lf; /* literal or escaped */
+    uint64_t lf; /* literal or escaped */
+    /* What only the plain form can take: WSP before a line break, and an escaped CR. */
+    uint64_t irregular;
+    uint64_t faulty; /* an escape in lower case, or an illegal octet */
 };
 
 /* `octets` gets the block with each "=" replaced by its escape's value. */
@@ -142,12 +144,13 @@ decode_regular(struct decoder *decoder, size_t base, classify_fn *classify, sque
     uint64_t lf_breaks_softly = decoder->style == QP_CHROMIUM ? 0 : UINT64_MAX, escaped_lf = 0;
     uint64_t spent = ((uint64_t)1 << (decoder->at - base)) - 1;
     for (; text.len - base >= BLOCK + LOOKAHEAD; base += BLOCK) {
+        prefetch_ahead(text.ptr + base);
+        prefetch_ahead(out);
         struct classes is = classify(text.ptr + base, octets);
         uint64_t equals = is.equals & ~spent, escapes = is.escapes & ~spent;
         uint64_t soft = equals & (is.before_crlf | (is.before_lf & lf_breaks_softly));
-        uint64_t trailing_wsp = is.wsp & (is.before_crlf | is.before_lf) & ~spent;
         uint64_t two_long = escapes | soft, three_long = escapes | (soft & is.before_crlf);
-        if (trailing_wsp | (equals ^ two_long) | (escapes & is.cr))
+        if ((is.irregular & ~spent) | (equals ^ two_long))
             break;
         uint64_t keep = ~(spent | soft | two_long << 1 | three_long << 2);
         spent = two_long >> 63 | three_long >> 62;
@@ -157,10 +160,9 @@ decode_regular(struct decoder *decoder, size_t base, classify_fn *classify, sque
             marks[base / BLOCK] |= keep;
         tally_add_mask(&faults->hard_break, base, is.lf & keep & ~escapes);
         escaped_lf |= is.lf & escapes;
-        uint64_t illegal = keep & ~(is.printable | is.wsp | is.cr | is.lf);
-        if (is.lowercase | illegal) {
-            tally_add_mask(&faults->lowercase_hex, base, is.lowercase & keep);
-            tally_add_mask(&faults->illegal_octet, base, illegal);
+        if (is.faulty) {
+            tally_add_mask(&faults->lowercase_hex, base, is.faulty & escapes);
+            tally_add_mask(&faults->illegal_octet, base, is.faulty & keep & ~escapes);
         }
     }
     faults->escaped_break |= escaped_lf != 0;
@@ -211,17 +213,19 @@ TARGET_AVX2 static inline void classify_half(struct classes *is, const unsigned 
     __m256i printable =
         _mm256_cmpgt_epi8(_mm256_add_epi8(text, _mm256_set1_epi8(1)), _mm256_set1_epi8(' '));
     __m256i small = _mm256_cmpgt_epi8(_mm256_max_epu8(next, third), _mm256_set1_epi8('F'));
-    __m256i before_crlf = _mm256_and_si256(simd_is(next, '\r'), simd_is(third, '\n'));
+    __m256i before_lf = simd_is(next, '\n'), wsp = simd_is_wsp(text);
+    __m256i before_crlf = simd_is(next, '\r') & simd_is(third, '\n');
+    __m256i cr = simd_is(octets, '\r'), lf = simd_is(octets, '\n');
+    __m256i irregular = (wsp & (before_crlf | before_lf)) | (escapes & cr);
+    __m256i faulty = (escapes & small) | ~(printable | wsp | cr | lf);
     _mm256_storeu_si256((void *)(out + at), octets);
     is->equals |= (uint64_t)simd_mask(equals) << at;
-    is->wsp |= (uint64_t)simd_mask(simd_is_wsp(text)) << at;
-    is->printable |= (uint64_t)simd_mask(printable) << at;
     is->escapes |= (uint64_t)simd_mask(escapes) << at;
-    is->lowercase |= (uint64_t)simd_mask(_mm256_and_si256(escapes, small)) << at;
     is->before_crlf |= (uint64_t)simd_mask(before_crlf) << at;
-    is->before_lf |= (uint64_t)simd_mask(simd_is(next, '\n')) << at;
-    is->cr |= (uint64_t)simd_mask(simd_is(octets, '\r')) << at;
-    is->lf |= (uint64_t)simd_mask(simd_is(octets, '\n')) << at;
+    is->before_lf |= (uint64_t)simd_mask(before_lf) << at;
+    is->lf |= (uint64_t)simd_mask(lf) << at;
+    is->irregular |= (uint64_t)simd_mask(irregular) << at;
+    is->faulty |= (uint64_t)simd_mask(faulty) << at;
 }
 
 TARGET_AVX2 static inline struct classes classify_avx2(const unsigned char *in,
@@ -237,17 +241,21 @@ TARGET_AVX2 __attribute__((flatten)) static size_t decode_avx2(struct decoder *d
     return decode_regular(decoder, base, classify_avx2, squeeze_avx2);
 }
 
-/* The value of each hex digit in both nibbles, by its ASCII code; and 1 for any other. */
-#define TWICE(c)                                                                                   \
-    (unsigned char)((c) >= '0' && (c) <= '9'                 ? ((c) - '0') * 17                    \
-                    : ((c) | 32) >= 'a' && ((c) | 32) <= 'f' ? (((c)&7) + 9) * 17                  \
-                                                             : 1)
-static const unsigned char HEX_TWICE[128] = {FOR_64_BYTES(TWICE, 0), FOR_64_BYTES(TWICE, 64)};
+/* What each ASCII byte is, with a hex digit's value in the low half. */
+enum { IS_HEX = 0x80, IS_SMALL = 0x40, IS_WSP = 0x20, IS_ILLEGAL = 0x10 };
+#define KIND(c)                                                                                    \
+    (unsigned char)((c) >= '0' && (c) <= '9'    ? IS_HEX | ((c) - '0')                             \
+                    : (c) >= 'A' && (c) <= 'F'  ? IS_HEX | ((c) - 'A' + 10)                        \
+                    : (c) >= 'a' && (c) <= 'f'  ? IS_HEX | IS_SMALL | ((c) - 'a' + 10)             \
+                    : (c) == ' ' || (c) == '\t' ? IS_WSP                                           \
+                    : (c) == '\r' || (c) == '\n' || ((c) > ' ' && (c) < 127) ? 0                   \
+                                                                             : IS_ILLEGAL)
+static const unsigned char KINDS[128] = {FOR_64_BYTES(KIND, 0), FOR_64_BYTES(KIND, 64)};
 
-TARGET_AVX512 static inline __m512i hex_twice(__m512i bytes) {
+TARGET_AVX512 static inline __m512i kinds_of(__m512i bytes) {
     __m512i ascii = _mm512_min_epu8(bytes, _mm512_set1_epi8(127));
-    return _mm512_permutex2var_epi8(_mm512_loadu_si512(HEX_TWICE), ascii,
-                                    _mm512_loadu_si512(HEX_TWICE + 64));
+    return _mm512_permutex2var_epi8(_mm512_loadu_si512(KINDS), ascii,
+                                    _mm512_loadu_si512(KINDS + 64));
 }
 
 TARGET_AVX512 static inline struct classes classify_avx512(const unsigned char *in,
@@ -255,24 +263,28 @@ TARGET_AVX512 static inline struct classes classify_avx512(const unsigned char *
     enum { FIRST_CHOOSES = 0xca };
     __m512i text = _mm512_loadu_si512(in), next = _mm512_loadu_si512(in + 1),
             third = _mm512_loadu_si512(in + 2);
-    __m512i high = hex_twice(next), low = hex_twice(third), one = _mm512_set1_epi8(1);
+    __m512i kind = kinds_of(text), high = kinds_of(next), low = kinds_of(third);
     uint64_t equals = wide_is(text, '=');
     uint64_t escapes =
-        _mm512_mask_cmpneq_epi8_mask(_mm512_mask_cmpneq_epi8_mask(equals, high, one), low, one);
-    __m512i values = _mm512_ternarylogic_epi32(_mm512_set1_epi8(15), low, high, FIRST_CHOOSES);
+        _mm512_mask_test_epi8_mask(equals, high & low, _mm512_set1_epi8((char)IS_HEX));
+    __m512i values = _mm512_ternarylogic_epi32(_mm512_set1_epi8(15), low,
+                                               _mm512_slli_epi16(high, 4), FIRST_CHOOSES);
     __m512i octets = _mm512_mask_mov_epi8(text, escapes, values);
     _mm512_storeu_si512(out, octets);
+    uint64_t before_crlf =
+        wide_is((next ^ _mm512_set1_epi8('\r')) | (third ^ _mm512_set1_epi8('\n')), 0);
+    uint64_t before_lf = wide_is(next, '\n');
+    __m512i small = _mm512_maskz_mov_epi8(escapes, (high | low) & _mm512_set1_epi8(IS_SMALL));
     return (struct classes){
         .equals = equals,
-        .wsp = wide_is_wsp(text),
-        .printable = _mm512_cmpgt_epi8_mask(_mm512_add_epi8(text, one), _mm512_set1_epi8(' ')),
         .escapes = escapes,
-        .lowercase = _mm512_mask_cmpgt_epi8_mask(escapes, _mm512_max_epu8(next, third),
-                                                 _mm512_set1_epi8('F')),
-        .before_crlf = wide_is(next, '\r') & wide_is(third, '\n'),
-        .before_lf = wide_is(next, '\n'),
-        .cr = wide_is(octets, '\r'),
+        .before_crlf = before_crlf,
+        .before_lf = before_lf,
         .lf = wide_is(octets, '\n'),
+        .irregular =
+            _mm512_mask_test_epi8_mask(before_crlf | before_lf, kind, _mm512_set1_epi8(IS_WSP)) |
+            _mm512_mask_cmpeq_epi8_mask(escapes, values, _mm512_set1_epi8('\r')),
+        .faulty = ~wide_is(small | (kind & _mm512_set1_epi8(IS_ILLEGAL)), 0),
     };
 }
 

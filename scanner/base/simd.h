@@ -13,7 +13,7 @@ enum vectors { VECTORS_BEST, VECTORS_AVX2, VECTORS_NONE, VECTOR_CHOICES };
 #if defined(__x86_64__) && !defined(MHTSCAN_PORTABLE)
 #define HAVE_SSE2 1
 #define HAVE_AVX2 1
-#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
 #define TARGET_AVX512                                                                              \
     __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,bmi,bmi2,lzcnt,popcnt")))
 #include <emmintrin.h>
@@ -31,6 +31,11 @@ static inline bool cpu_has_avx512(void) {
 #define HAVE_SSE2 0
 #define HAVE_AVX2 0
 #endif
+
+/* For long passes, since the processor does not fetch ahead across pages. Any address will do. */
+static inline void prefetch_ahead(const unsigned char *bytes) {
+    __builtin_prefetch((const void *)((uintptr_t)bytes + 2048)); // NOLINT(*-int-to-ptr)
+}
 
 #if HAVE_SSE2
 static inline unsigned block_has(const unsigned char *bytes, unsigned char a, unsigned char b,

@@ -1,6 +1,6 @@
 #include "scanner/base/span.h"
 
-#include "scanner/base/simd.h"
+#include "scanner/base/lanes.h"
 
 enum { SHORT_NEEDLE = 16 };
 
@@ -42,16 +42,15 @@ bool span_same_but_for_case(span a, span b) {
     return same_but_for_case(a, b);
 }
 
-void lower_in_place(unsigned char *text, size_t len) {
-    enum { GROUP = 16 }; /* of a fixed size, so that the compiler makes one vector of it */
-    size_t at = 0;
-    for (; len - at >= GROUP; at += GROUP) {
-        unsigned char *group = text + at;
-        for (size_t i = 0; i < GROUP; i++)
-            group[i] |= (unsigned char)(group[i] - 'A') < 26 ? 0x20 : 0;
+void copy_lowered(unsigned char *out, span text) {
+    for (size_t at = 0; text.len < LANES && at < text.len; at++)
+        out[at] = ascii_lower(text.ptr[at]);
+    for (size_t at = 0; text.len >= LANES && at < text.len; at += LANES) {
+        size_t start = size_min(at, text.len - LANES);
+        lanes bytes = lanes_load(text, start);
+        bytes |= (lanes)lanes_between(bytes, 'A', 'Z') & 0x20;
+        memcpy(out + start, &bytes, LANES);
     }
-    for (; at < len; at++)
-        text[at] = ascii_lower(text[at]);
 }
 
 int span_compare(span a, span b) {

@@ -164,7 +164,7 @@ static inline size_t span_skip_space(span s, size_t at) {
     return at;
 }
 
-void lower_in_place(unsigned char *text, size_t len);
+void copy_lowered(unsigned char *out, span text);
 /* Orders like memcmp, the shorter first. */
 int span_compare(span a, span b);
 

@@ -1,5 +1,7 @@
 #include "scanner/base/table.h"
 
+#include "scanner/base/lanes.h"
+
 /* Both halves of the 128-bit product, folded together. */
 static uint64_t mix(uint64_t a, uint64_t b) {
 #ifdef __SIZEOF_INT128__
@@ -21,10 +23,12 @@ uint64_t table_hash(uint64_t secret, span bytes) {
         memcpy(words, bytes.ptr + at, sizeof words);
         state = mix(words[0] ^ mask, words[1] ^ state);
     }
-    if (bytes.len >= sizeof words)
+    if (bytes.len >= sizeof words) {
         memcpy(words, bytes.ptr + bytes.len - sizeof words, sizeof words);
-    else if (bytes.len)
-        memcpy(words, bytes.ptr, bytes.len);
+    } else {
+        lanes few = lanes_load_few(bytes);
+        memcpy(words, &few, sizeof words);
+    }
     return mix(mix(words[0] ^ mask, words[1] ^ state), 0x9e3779b97f4a7c15U);
 }
 

@@ -48,7 +48,27 @@ static uint64_t digest_of(const struct conformance *conformance, struct node *no
     return node->digest;
 }
 
+/* What the first whole lines decode to, which is how all of the body begins. */
+static span decoded_start(const struct mime_entity *entity, struct arena *scratch) {
+    enum { LOOKED_AT = 512 };
+    struct mime_entity start = *entity;
+    start.body = span_sub(entity->body, 0, LOOKED_AT);
+    start.body.len = span_rfind_byte(start.body, '\n') + 1;
+    return entity->is_leaf ? mime_decoded_bytes(&start, scratch) : start.body;
+}
+
+static bool starts_differ(const struct conformance *conformance, const struct node *a,
+                          const struct node *b) {
+    struct arena scratch = arena_on(conformance->arena->budget);
+    span first = decoded_start(a->entity, &scratch), second = decoded_start(b->entity, &scratch);
+    bool differ = !span_starts(first, second) && !span_starts(second, first);
+    arena_free(&scratch);
+    return differ;
+}
+
 bool node_bodies_differ(const struct conformance *conformance, struct node *a, struct node *b) {
+    if (!(a->has_digest && b->has_digest) && starts_differ(conformance, a, b))
+        return true;
     return digest_of(conformance, a) != digest_of(conformance, b);
 }
 

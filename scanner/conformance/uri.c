@@ -16,18 +16,16 @@ span uri_without_fragment(span text) {
 }
 
 struct uri uri_split(span text) {
-    struct uri uri = {.scheme = uri_scheme(text)};
-    size_t at = uri.scheme.len ? uri.scheme.len + 1 : 0;
-    size_t query = span_find_byte(text, at, '?');
-    if (query != NO_OFFSET)
-        uri.query = span_from(text, query + 1);
-    uri.path = span_between(text, at, query);
-    if (span_starts(uri.path, SPAN("//"))) {
-        size_t slash = span_find_byte(uri.path, 2, '/');
-        uri.authority = span_between(uri.path, 2, slash);
-        uri.path = span_from(uri.path, slash);
+    span scheme = uri_scheme(text), authority = NO_SPAN;
+    size_t at = scheme.len ? scheme.len + 1 : 0;
+    if (span_starts(span_from(text, at), SPAN("//"))) {
+        size_t end = span_skip_to(text, at + 2, '/', '?', '?', '?');
+        authority = span_between(text, at + 2, end);
+        at = end;
     }
-    return uri;
+    size_t query = span_find_byte(text, at, '?');
+    return (struct uri){scheme, authority, span_between(text, at, query),
+                        query == NO_OFFSET ? NO_SPAN : span_from(text, query + 1)};
 }
 
 span uri_userinfo(const struct uri *uri) {
@@ -47,6 +45,10 @@ span uri_file_name(span text) {
     return name.len ? name : NO_SPAN;
 }
 
+LANES_INLINE lane_mask may_open_dot_segment_in_path(lanes bytes, lanes next) {
+    return (bytes == '/') & (next == '.');
+}
+
 LANES_INLINE lane_mask may_open_dot_segment(lanes bytes, lanes next) {
     return ((bytes == '/') | (bytes == ':')) & (next == '.');
 }
@@ -58,27 +60,25 @@ bool uri_is_resolved(span absolute) {
 /* §5.2.4, in place, on the path that starts at `start` and ends the buffer. */
 static void remove_dot_segments(struct buf *out, size_t start) {
     span rest = span_from(buf_span(out), start);
-    if (span_at(rest, 0) != '.' && uri_is_resolved(rest))
-        return;
     unsigned char *path = out->ptr + start;
     size_t len = 0;
     while (rest.len) {
         bool rooted = rest.ptr[0] == '/';
-        span segment = span_sub(rest, 0, span_find_byte(rest, 1, '/'));
-        span name = span_from(segment, rooted);
-        bool up = span_eq(name, SPAN(".."));
-        rest = span_from(rest, segment.len);
-        if (!up && !span_eq(name, SPAN("."))) {
-            memmove(path + len, segment.ptr, segment.len);
-            len += segment.len;
-        } else if (!rooted) {
-            rest = span_from(rest, 1);
-        } else {
-            while (up && len > 0 && path[--len] != '/')
-                continue;
-            if (!rest.len)
-                path[len++] = '/';
+        span name = span_sub(rest, rooted, strlen("../"));
+        size_t dots = span_at(name, 0) != '.' ? 0 : span_at(name, 1) != '.' ? 1 : 2;
+        if (!dots || (dots < name.len && name.ptr[dots] != '/')) {
+            span plain = span_sub(rest, 0, lanes_find(rest, 1, may_open_dot_segment_in_path));
+            if (path + len != plain.ptr)
+                memmove(path + len, plain.ptr, plain.len);
+            len += plain.len;
+            rest = span_from(rest, plain.len);
+            continue;
         }
+        rest = span_from(rest, dots + 1);
+        while (rooted && dots == 2 && len > 0 && path[--len] != '/')
+            continue;
+        if (rooted && !rest.len)
+            path[len++] = '/';
     }
     out->len = start + len;
 }
@@ -191,7 +191,17 @@ static struct fault check_structure(span text, const struct uri *uri, span host)
     return (struct fault){0};
 }
 
+/* Nearly all references have only harmless characters, and a bare host or none. */
+static bool is_plain(span text) {
+    size_t scheme = url_scheme_length(text), at = scheme + (scheme > 0);
+    at += span_starts(span_from(text, at), SPAN("//")) ? 2 : 0;
+    unsigned char first_mark = span_at(text, span_skip_to(text, at, '/', ':', '@', '@'));
+    return first_mark != ':' && first_mark != '@' && lanes_find(text, 0, needs_a_look) == text.len;
+}
+
 struct fault uri_check(span text, bool any_octet) {
+    if (is_plain(text))
+        return (struct fault){0};
     span whole = uri_without_fragment(text);
     struct uri uri = uri_split(whole);
     span host = uri_host(&uri);
@@ -209,19 +219,21 @@ struct fault uri_check(span text, bool any_octet) {
     return check_structure(text, &uri, host);
 }
 
-LANES_INLINE lane_mask is_dropped_or_changed(lanes bytes, lanes next) {
+LANES_INLINE lane_mask is_more_than_lowered(lanes bytes, lanes next) {
     (void)next;
-    return lanes_between(bytes, 0, ' ') | (bytes == '\\') | ((bytes | 2) == '>');
+    return lanes_between(bytes, 0, ' ') | (bytes == '\\') | ((bytes | 2) == '>') | (bytes == '%');
 }
 
 static void add_folded(struct buf *out, span text, bool is_id) {
-    size_t start = out->len;
-    percent_decode(out, text);
-    if (out->len > start)
-        lower_in_place(out->ptr + start, out->len - start);
-    size_t len = lanes_find(buf_span(out), start, is_dropped_or_changed);
+    size_t plain = lanes_find(text, 0, is_more_than_lowered);
+    unsigned char *room = buf_reserve(out, plain);
+    if (!room)
+        return;
+    copy_lowered(room, span_sub(text, 0, plain));
+    size_t len = out->len += plain;
+    percent_decode(out, span_from(text, plain));
     for (size_t at = len; at < out->len; at++) {
-        unsigned char c = out->ptr[at];
+        unsigned char c = ascii_lower(out->ptr[at]);
         if (is_id ? c != '<' && c != '>' : !ascii_is_wsp(c))
             out->ptr[len++] = c == '\\' && !is_id ? '/' : c;
     }

@@ -71,9 +71,7 @@ static unsigned traits_of(const struct content *content) {
     return (counts->crlf > (delimiter_break(content) == 2) ? TRAIT_CRLF : 0U) |
            (first_in(&counts->bare_lf, content) != NO_OFFSET ? TRAIT_BARE_LF : 0U) |
            (counts->bare_cr.count ? TRAIT_BARE_CR : 0U) | (counts->nul.count ? TRAIT_NUL : 0U) |
-           (counts->high.count ? TRAIT_8BIT : 0U) |
-           (content->has_candidate ? TRAIT_CANDIDATE : 0U) |
-           (content->has_dashes ? 0U : TRAIT_NO_DASHES);
+           (counts->high.count ? TRAIT_8BIT : 0U) | (content->has_candidate ? TRAIT_CANDIDATE : 0U);
 }
 
 /* Of a binary body's line breaks, only the one that belongs to the delimiter has rules. */

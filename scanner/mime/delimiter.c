@@ -121,12 +121,11 @@ void read_content(const struct subject *on, const struct frame *frames, size_t s
     span text = span_sub(on->region->bytes, 0, limit);
     struct line_scan scan = lines_from(text, start);
     content->stop = (struct stop){.content_end = text.len, .line = text.len, .next = text.len};
-    content->has_candidate = content->has_dashes = false;
+    content->has_candidate = false;
     while (!content->stop.owner && lines_next_dashes(&scan)) {
         if (frames &&
             !(scan.at == scan.line_start && judge_candidate(on, frames, text, scan.at, content)))
             check_near_miss(on, frames, text, scan.at);
-        content->has_dashes |= !content->stop.owner;
         lines_pass(&scan);
     }
     content->start = start;

@@ -74,7 +74,6 @@ enum mime_trait {
     TRAIT_LOOSE_ENCODING = 1 << 7,
     TRAIT_TRAILING_WSP = 1 << 8,  /* set by mime_decode: it deleted WSP at the end of a line */
     TRAIT_ESCAPED_BREAK = 1 << 9, /* set by mime_decode: it met "=0D" or "=0A" */
-    TRAIT_NO_DASHES = 1 << 10,    /* no line of a leaf's raw body starts with "--" */
 };
 
 struct mime_entity {

@@ -44,7 +44,7 @@ struct content {
     size_t start, end;
     struct stop stop;
     struct line_counts counts; /* from `start` to the delimiter line */
-    bool has_candidate, has_dashes;
+    bool has_candidate;
 };
 
 struct line {

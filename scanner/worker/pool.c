@@ -19,7 +19,7 @@ enum {
     LOW_LATENCY_DEPTH = 4,
     SLOW_JOB_NS = 5000000, /* a server puts nothing behind such a job */
     /* A worker gets no further job while it has this many bytes to scan. */
-    BATCH_BACKLOG = 2 << 20,
+    BATCH_BACKLOG = 8 << 20,
     LOW_LATENCY_BACKLOG = 64 << 10,
     /* How often a job may be first in line at a worker that dies between jobs. */
     MAX_ATTEMPTS = 4,

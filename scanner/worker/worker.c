@@ -20,7 +20,8 @@ enum {
     KEPT_BUFFER = 4 << 20,
     KEPT_HEAP = 64 << 20,
     LIBRARY_MEMORY = 256 << 20, /* for what is not charged to the scan's budget */
-    HOLD_BATCH_NS = 2000000,
+    NS_PER_BYTE = 1,            /* about the least that a job takes */
+    HOLD_BATCH_NS = 3000000,
     HOLD_LOW_LATENCY_NS = 100000,
 };
 
@@ -208,7 +209,8 @@ static void serve_job(struct worker *worker, struct wire_progress *progress, siz
     struct wire_job job;
     memcpy(&job, receive(worker, sizeof job).ptr, sizeof job);
     uint64_t hold = worker->settings->low_latency ? HOLD_LOW_LATENCY_NS : HOLD_BATCH_NS;
-    if (worker->out.len && (job.length > SMALL_INPUT || clock_ns() - worker->flushed_ns > hold))
+    uint64_t expected = job.length * NS_PER_BYTE;
+    if (worker->out.len && clock_ns() + expected - worker->flushed_ns > hold)
         flush(worker);
     sandbox_allow_memory(&worker->sandbox, worker_memory(job.options.limits, job.length));
     span rest = receive(worker, job.strings_size + (job.has_descriptor ? 0 : job.length));
@@ -229,21 +231,25 @@ static void serve_job(struct worker *worker, struct wire_progress *progress, siz
 }
 
 /* Freed memory stays in the heap, so that the next scan takes no page faults, and the start of the
- * heap asks for huge pages, so that the first scans take few. */
-static void prepare_heap(void) {
-    enum { HUGE_START = KEPT_HEAP / 4 };
+ * heap asks for huge pages, so that the first scans take few. Gives a block that fills the small
+ * pages before them. */
+static void *prepare_heap(void) {
+    enum { HUGE_PAGE = 2 << 20, HUGE_START = KEPT_HEAP / 4 };
     mallopt(M_MMAP_THRESHOLD, KEPT_HEAP / 2);
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
     mallopt(M_TOP_PAD, 1 << 20);
-    void *start = aligned_alloc((size_t)getpagesize(), HUGE_START);
-    if (start)
-        madvise(start, HUGE_START, MADV_HUGEPAGE);
-    free(start);
+    char *start = malloc(HUGE_START);
+    if (!start)
+        return NULL;
+    size_t lead = HUGE_PAGE - (uintptr_t)start % HUGE_PAGE;
+    madvise(start + lead, HUGE_START - lead, MADV_HUGEPAGE);
+    return realloc(start, lead);
 }
 
 void worker_run(const struct pool_settings *settings, int socket, struct wire_progress *progress) {
     sandbox_detach(socket);
-    prepare_heap();
+    void *volatile filler = prepare_heap();
+    (void)filler;
     struct budget budget;
     budget_start_unlimited(&budget);
     struct arena arena = arena_on(&budget);

@@ -170,7 +170,7 @@ static void traits_are_exact(void **state) {
         memcpy(text + len, cases[i].part.ptr, cases[i].part.len);
         parse(span_of(text, len + cases[i].part.len));
         decoded("1.1");
-        assert_int_equal(entity_at("1.1")->traits & ~(unsigned)TRAIT_NO_DASHES, cases[i].traits);
+        assert_int_equal(entity_at("1.1")->traits, cases[i].traits);
     }
 }
 

@@ -2,6 +2,7 @@
  * the function and property that it belongs to. No byte is looked back over twice. */
 #include "scanner/content/css/css.h"
 
+#include "scanner/base/avx2.h"
 #include "scanner/base/lanes.h"
 #include "scanner/base/utf8.h"
 
@@ -79,17 +80,20 @@ void css_simplify(struct buf *out, span text) {
     add_without_escapes(out, text, true);
 }
 
+static inline void word_add_ascii(struct word *word, unsigned char c) {
+    if (word->len == WORD_SIZE)
+        memmove(word->text, word->text + 1, --word->len);
+    word->text[word->len++] = ascii_lower(c);
+    word->last_piece++;
+}
+
 static void word_add(struct word *word, int32_t code_point) {
     if (code_point >= FULL_WIDTH_FIRST && code_point <= FULL_WIDTH_LAST) {
         code_point += '!' - FULL_WIDTH_FIRST;
         word->escaped = true;
     }
-    if (code_point <= 0)
-        return;
-    if (word->len == WORD_SIZE)
-        memmove(word->text, word->text + 1, --word->len);
-    word->text[word->len++] = code_point < 0x80 ? ascii_lower((unsigned char)code_point) : '?';
-    word->last_piece++;
+    if (code_point > 0)
+        word_add_ascii(word, code_point < 0x80 ? (unsigned char)code_point : '?');
 }
 
 /* Returns the end of the word that starts at `at`, taking in comments that touch it. */
@@ -100,7 +104,7 @@ static size_t read_word(span text, size_t at, struct word *word) {
         if (c >= 0x80) {
             word_add(word, utf8_next(text, &at));
         } else if (css_is_name_byte(c)) {
-            word_add(word, text.ptr[at++]);
+            word_add_ascii(word, text.ptr[at++]);
         } else if (c == '\\') {
             word_add(word, read_escape(text, &at));
             word->escaped = true;
@@ -184,15 +188,17 @@ static size_t expression_end(span text, size_t at) {
     return at;
 }
 
+LANES_INLINE lane_mask ends_declaration(lanes bytes, lanes next) {
+    (void)next;
+    return (bytes == ';') | (bytes == '{') | (bytes == '}');
+}
+
 /* Notes the last declaration that starts between the previous token and `at`. */
 static void settle(struct css_lexer *lexer, size_t at) {
-    for (; at > lexer->settled; at--) {
-        unsigned char c = lexer->text.ptr[at - 1];
-        if (c == ';' || c == '{' || c == '}') {
-            lexer->declaration = at;
-            lexer->property_read = lexer->in_image_set = false;
-            return;
-        }
+    size_t start = lanes_find_back(span_sub(lexer->text, 0, at), lexer->settled, ends_declaration);
+    if (start > lexer->settled) {
+        lexer->declaration = start;
+        lexer->property_read = lexer->in_image_set = false;
     }
 }
 
@@ -277,24 +283,52 @@ static bool take_word(struct css_lexer *lexer, size_t start, struct css_item *it
     return item->kind != CSS_EXPRESSION;
 }
 
+/* Most functions show by their last letter that they are not url, expression or image-set. */
+#define MAY_START_TOKEN(bytes, next)                                                               \
+    ((((bytes) == '/') & ((next) == '*')) | ((bytes) == '\'') | ((bytes) == '"') |                 \
+     ((bytes) == '\\') | ((bytes) == '@') |                                                        \
+     (((((bytes) | 0x22) == 'n') | (((bytes) | 0x20) == 't') | ((bytes) >= 0x80)) &                \
+      ((next) == '(')))
+
 LANES_INLINE lane_mask may_start_token(lanes bytes, lanes next) {
-    return ((bytes == '/') & (next == '*')) | lanes_between(bytes, '\'', '(') | (bytes == '"') |
-           (bytes == '\\') | (bytes == '@');
+    return MAY_START_TOKEN(bytes, next);
 }
 
-/* Most functions show by their last letters that they are not url, expression or image-set. */
+#if HAVE_AVX2
+TARGET_AVX2 static inline __m256i token_starts(const unsigned char *block) {
+    typedef unsigned char wide_lanes __attribute__((vector_size(32)));
+    wide_lanes bytes = (wide_lanes)simd_load(block), next = (wide_lanes)simd_load(block + 1);
+    return (__m256i)MAY_START_TOKEN(bytes, next);
+}
+
+TARGET_AVX2 static size_t skip_quiet_blocks(span text, size_t at) {
+    for (; text.len - at > 64; at += 64) {
+        uint64_t marks = simd_bits(token_starts(text.ptr + at), token_starts(text.ptr + at + 32));
+        if (marks)
+            return at + (size_t)__builtin_ctzll(marks);
+    }
+    return at;
+}
+#endif
+
+static size_t next_stop(span text, size_t at) {
+#if HAVE_AVX2
+    if (at < text.len && cpu_has_avx2())
+        at = skip_quiet_blocks(text, at);
+#endif
+    return lanes_find(text, at, may_start_token);
+}
+
+/* And most others by the letter before it. */
 static bool starts_token(span text, size_t at) {
-    if (text.ptr[at] != '(')
-        return true;
-    unsigned char last = ascii_lower(span_at(text, at - 1));
-    unsigned char before = ascii_lower(span_at(text, at - 2));
-    return last >= 0x80 || before >= 0x80 || (last == 'l' && before == 'r') ||
+    unsigned char last = ascii_lower(text.ptr[at]), before = ascii_lower(span_at(text, at - 1));
+    return !ascii_is_alpha(last) || before >= 0x80 || (last == 'l' && before == 'r') ||
            (last == 'n' && before == 'o') || (last == 't' && before == 'e');
 }
 
 bool css_next(struct css_lexer *lexer, struct css_item *item) {
     span text = lexer->text;
-    while ((lexer->at = lanes_find(text, lexer->at, may_start_token)) < text.len) {
+    while ((lexer->at = next_stop(text, lexer->at)) < text.len) {
         size_t start = lexer->at++;
         if (!starts_token(text, start))
             continue;

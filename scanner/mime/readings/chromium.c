@@ -22,11 +22,13 @@ static bool line_is_over(span text, size_t at) {
 }
 
 /* The last byte of a body that starts at `at` and is known to hold no delimiter; or else `at`. */
-static size_t skip_known_body(struct splitter *splitter, size_t at) {
+static size_t skip_known_body(struct splitter *splitter, size_t at, span boundary) {
     for (; splitter->entity; splitter->entity = splitter->entity->next) {
         const struct mime_entity *entity = splitter->entity;
         size_t start = span_offset(splitter->text, entity->body);
-        if (start == at && entity->is_leaf && entity->traits & TRAIT_NO_DASHES && entity->body.len)
+        if (start == at && entity->is_leaf && !(entity->traits & TRAIT_CANDIDATE) &&
+            entity->body.len && entity->parent && boundary.len &&
+            span_eq(entity->parent->boundary, boundary))
             return at + entity->body.len - 1;
         if (start >= at)
             break;
@@ -53,9 +55,8 @@ static size_t find_delimiter_line(struct splitter *splitter, span boundary, bool
                 return at;
             }
         }
-        at =
-            span_skip_to_pair(text, at == from ? skip_known_body(splitter, at) : at, '\n', 2, '-') +
-            1;
+        at = at == from ? skip_known_body(splitter, at, boundary) : at;
+        at = span_skip_to_pair(text, at, '\n', 2, '-') + 1;
     }
     splitter->at = text.len;
     return NO_OFFSET;
