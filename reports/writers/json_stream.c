@@ -3,7 +3,7 @@
 #include "scanner/base/lanes.h"
 #include "scanner/base/utf8.h"
 
-#include <endian.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <json.h>
 #include <limits.h>
@@ -79,6 +79,8 @@ static bool is_shown(int32_t code_point) {
 
 /* Copies text that needs no more than a backslash here and there. NULL if it needs more. */
 __attribute__((noinline)) static unsigned char *copy_simple(unsigned char *out, span text) {
+    static const unsigned char escapes[] = {
+        ['"'] = '"', ['\\'] = '\\', ['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r'};
     for (size_t at = 0; at < text.len;) {
         lanes bytes = lanes_load(text, at);
         size_t left = size_min(text.len - at, LANES);
@@ -89,9 +91,9 @@ __attribute__((noinline)) static unsigned char *copy_simple(unsigned char *out, 
         if (plain == left)
             continue;
         size_t start = at;
-        if (text.ptr[at] == '"' || text.ptr[at] == '\\') {
+        if (text.ptr[at] < COUNT_OF(escapes) && escapes[text.ptr[at]]) {
             *out++ = '\\';
-            *out++ = text.ptr[at++];
+            *out++ = escapes[text.ptr[at++]];
         } else if (text.ptr[at] > 0x7f && is_shown(utf8_next(text, &at))) {
             while (start < at)
                 *out++ = text.ptr[start++];
@@ -142,13 +144,15 @@ __attribute__((noinline)) static void add_escaped(struct json_stream *json, span
         json->string = json_object_new_string("");
     size_t length = 0;
     const char *literal = NULL;
+    /* json-c carries on after it fails to append. Only errno tells. */
+    errno = 0;
     if (json->string && !scratch->failed && scratch->len < INT_MAX &&
         json_object_set_string_len(json->string, (const char *)scratch->ptr, (int)scratch->len))
         literal = json_object_to_json_string_length(json->string, SERIALIZE, &length);
     scratch->len = 0;
     if (literal)
         add_without_invisibles(scratch, span_of(literal, length));
-    json->out->failed |= !literal || scratch->failed;
+    json->out->failed |= !literal || errno == ENOMEM || scratch->failed;
     add_value(json, key, buf_span(scratch));
 }
 

@@ -187,9 +187,12 @@ TARGET_AVX2 static inline unsigned char *store_kept_8(unsigned char *out, __m128
 
 TARGET_AVX2 static inline void squeeze_avx2(unsigned char *out, const unsigned char *octets,
                                             uint64_t keep) {
-#pragma GCC unroll 8
-    for (unsigned i = 0; i < BLOCK; i += 8)
-        out = store_kept_8(out, _mm_loadl_epi64((const void *)(octets + i)), (uint8_t)(keep >> i));
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < BLOCK; i += 16) {
+        __m128i bytes = _mm_loadu_si128((const void *)(octets + i));
+        out = store_kept_8(out, bytes, (uint8_t)(keep >> i));
+        out = store_kept_8(out, _mm_srli_si128(bytes, 8), (uint8_t)(keep >> (i + 8)));
+    }
 }
 
 /* The value of each hex digit of either case, and more than 15 for any other byte. */
