@@ -21,10 +21,24 @@ static struct deviation *full_entry(const struct report *report, enum check chec
         if (--room == 0)
             return newest;
     }
-    const struct check_tally *tally = &report->tallies[check];
-    if (tally->entries < MOST_PER_CHECK || tally->newest->level < level)
+    if (report->entry_counts[check] < MOST_PER_CHECK ||
+        report->newest_entries[check]->level < level)
         return NULL;
-    return newest ? newest : tally->newest;
+    return newest ? newest : report->newest_entries[check];
+}
+
+static void count_entry(struct report *report, struct deviation *entry) {
+    unsigned char *count = &report->entry_counts[entry->check];
+    if (*count + 1 < MOST_PER_CHECK) {
+        ++*count;
+        return;
+    }
+    if (!report->newest_entries)
+        report->newest_entries = ARENA_ARRAY(report->arena, struct deviation *, CHECK_COUNT + 1);
+    if (report->newest_entries) {
+        *count = MOST_PER_CHECK;
+        report->newest_entries[entry->check] = entry;
+    }
 }
 
 bool report_count(struct report *report, enum check check, struct site site, size_t count) {
@@ -51,8 +65,8 @@ bool report_count(struct report *report, enum check check, struct site site, siz
     entry->place = region_place(site.region, site.offset);
     entry->count = count;
     entry->older_in_part = site.part->newest_deviation;
-    report->tallies[check].entries++;
-    *slot = site.part->newest_deviation = report->tallies[check].newest = report->described = entry;
+    count_entry(report, entry);
+    *slot = site.part->newest_deviation = report->described = entry;
     return true;
 }
 

@@ -1,17 +1,8 @@
-/* The last step of a report: order, line numbers, what is left out, and the verdict. */
-#include "reports/report.h"
-
-#include "scanner/base/simd.h"
-
-#include <stdlib.h>
+/* The last step of a report: order, what is left out, and the verdict. */
+#include "reports/line_numbers.h"
 
 /* Enough to say why a scan stopped, and to finish its report. */
 enum { CLOSING_MEMORY = 4 << 20 };
-
-static void sort(struct buf *items, size_t size, int (*compare)(const void *, const void *)) {
-    if (items->len > size)
-        qsort(items->ptr, items->len / size, size, compare);
-}
 
 void report_note_spent_budget(struct report *report) {
     struct budget *budget = report->arena->budget;
@@ -87,7 +78,7 @@ static void finish_deviations(struct report *report) {
         all[kept++] = all[i];
     }
     report->deviations.len = kept * sizeof *all;
-    sort(&report->deviations, sizeof *all, compare_deviations);
+    buf_sort(&report->deviations, sizeof *all, compare_deviations);
 }
 
 static int compare_findings(const void *left, const void *right) {
@@ -110,7 +101,7 @@ static void finish_findings(struct report *report) {
             all[kept++] = all[i];
     }
     report->findings.len = kept * sizeof *all;
-    sort(&report->findings, sizeof *all, compare_findings);
+    buf_sort(&report->findings, sizeof *all, compare_findings);
     report->severity = kept ? all[0].severity : SEVERITY_NONE;
 }
 
@@ -163,50 +154,6 @@ static void note_unlisted_indicators(struct report *report) {
                         report->indicator_load[type].unlisted);
 }
 
-struct line_query {
-    size_t offset;
-    size_t *line, *column;
-};
-
-static int compare_queries(const void *a, const void *b) {
-    return size_compare(((const struct line_query *)a)->offset,
-                        ((const struct line_query *)b)->offset);
-}
-
-static void ask(struct buf *queries, struct line_query query) {
-    buf_add(queries, span_of(&query, sizeof query));
-}
-
-/* One pass over the input serves every place in the report. */
-static void number_lines(struct report *report) {
-    struct buf queries = buf_on(report->arena);
-    for (size_t i = 0; i < BUF_COUNT(&report->deviations, struct deviation *); i++) {
-        struct deviation *entry = BUF_ITEMS(&report->deviations, struct deviation *)[i];
-        ask(&queries, (struct line_query){entry->place.offset, &entry->line, &entry->column});
-        if (entry->related_part)
-            ask(&queries, (struct line_query){entry->related_offset, &entry->related_line, NULL});
-    }
-    for (size_t i = 0; i < BUF_COUNT(&report->findings, struct finding); i++) {
-        struct finding *finding = BUF_ITEMS(&report->findings, struct finding) + i;
-        ask(&queries, (struct line_query){finding->place.offset, &finding->line, &finding->column});
-    }
-    sort(&queries, sizeof(struct line_query), compare_queries);
-    size_t at = 0, line = 1, line_start = 0;
-    for (size_t i = 0; i < BUF_COUNT(&queries, struct line_query); i++) {
-        const struct line_query *query = BUF_ITEMS(&queries, struct line_query) + i;
-        span passed = span_between(report->bytes, at, query->offset);
-        size_t breaks = span_count_byte(passed, '\n');
-        if (breaks)
-            line_start = at + span_rfind_byte(passed, '\n') + 1;
-        line += breaks;
-        at += passed.len;
-        *query->line = line;
-        if (query->column)
-            *query->column = at - line_start + 1;
-    }
-    buf_free(&queries);
-}
-
 void report_finish(struct report *report) {
     report_note_spent_budget(report);
     order_parts(report);
@@ -215,7 +162,7 @@ void report_finish(struct report *report) {
     if (report->severity >= SEVERITY_MEDIUM)
         put_flagged_indicators_first(report);
     note_unlisted_indicators(report);
-    number_lines(report);
+    report_number_lines(report);
     report_note_spent_budget(report);
     report->verdict = report->severity >= SEVERITY_HIGH     ? VERDICT_DANGEROUS
                       : report->severity == SEVERITY_MEDIUM ? VERDICT_SUSPICIOUS

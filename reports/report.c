@@ -22,6 +22,7 @@ void report_start(struct report *report, struct arena *arena, enum scan_mode mod
         .omissions = empty,
         .indicators = empty,
         .references = empty,
+        .counted_lines = empty,
     };
     for (size_t type = 0; type < INDICATOR_TYPES; type++)
         report->indicator_index[type] = table_on(arena);
@@ -143,10 +144,11 @@ void report_omit(struct report *report, span id, span reason, size_t count) {
         *room = (struct omission){id, reason, count};
 }
 
-static struct indicator *add_indicator(struct report *report, enum indicator_type type, span value,
-                                       const struct part *part) {
-    value = arena_copy(report->arena, value);
-    struct table_entry *entry = value.ptr ? table_put(&report->indicator_index[type], value) : NULL;
+static struct indicator *add_indicator(struct report *report, enum indicator_type type,
+                                       struct table_key key, const struct part *part) {
+    key.text = arena_copy(report->arena, key.text);
+    struct table_entry *entry =
+        key.text.ptr ? table_enter(&report->indicator_index[type], &key) : NULL;
     struct indicator *indicator = entry ? ARENA_NEW(report->arena, struct indicator) : NULL;
     struct indicator **slot = indicator ? BUF_PUSH(&report->indicators, struct indicator *) : NULL;
     if (!slot)
@@ -180,9 +182,10 @@ static bool has_room(struct report *report, enum indicator_type type, size_t siz
 
 struct indicator *report_indicator(struct report *report, enum indicator_type type, span value,
                                    const struct part *part, enum indicator_role role) {
-    struct indicator *indicator = table_get(&report->indicator_index[type], value);
+    struct table_key key = table_key(report->arena, value);
+    struct indicator *indicator = table_find(&report->indicator_index[type], &key);
     if (!indicator && has_room(report, type, value.len + INDICATOR_COST))
-        indicator = add_indicator(report, type, value, part);
+        indicator = add_indicator(report, type, key, part);
     if (!indicator)
         return NULL;
     indicator->roles |= 1U << role;

@@ -227,18 +227,17 @@ struct report {
     struct buf indicators; /* struct indicator * */
     struct buf references; /* struct reference */
 
-    const span *ignore; /* ids and prefixes */
+    struct buf counted_lines; /* for report_finish */
+    const span *ignore;       /* ids and prefixes */
     size_t ignore_count;
     struct table indicator_index[INDICATOR_TYPES];
     struct {
         size_t bytes, unlisted;
     } indicator_load[INDICATOR_TYPES];
     size_t header_items; /* fields and parameters kept, beyond the first few of each list */
-    struct check_tally {
-        size_t entries;
-        struct deviation *newest;
-    } tallies[CHECK_COUNT + 1];
-    struct deviation *described; /* the entry that report_describe fills in */
+    unsigned char entry_counts[CHECK_COUNT + 1]; /* up to the most that a check may have */
+    struct deviation **newest_entries;           /* by check, once one has that many */
+    struct deviation *described;                 /* the entry that report_describe fills in */
 };
 
 void report_start(struct report *report, struct arena *arena, enum scan_mode mode, span path);
@@ -253,6 +252,10 @@ struct part *report_add_part(struct report *report, struct part *parent, const c
 /* Says where the part's header and raw body lie in `region`. */
 void part_locate(struct part *part, const struct region *region, size_t header_offset,
                  size_t offset, size_t length);
+
+/* Says how many LFs lie between two offsets, so that they need not be counted again. */
+void report_counted_lines(struct report *report, const struct region *region, size_t start,
+                          size_t end, size_t breaks);
 
 /* Record a deviation with a printf-style message, whose arguments are only evaluated if it is not
  * merged into an earlier entry. Put input into it with QUOTE(). */

@@ -89,7 +89,7 @@ struct part *scan_child(struct scan *scan, struct part *parent, const struct reg
     part->steps = arena_copy(lasting, child->steps);
     part->hidden = child->hidden;
 
-    struct arena scratch = arena_on(scan->budget);
+    SCRATCH_ARENA(scratch, scan->budget);
     struct claims claims = claims_on(&scratch);
     claims_add(&claims.types, part->declared_type);
     claims_add(&claims.charsets, part->charset);
@@ -113,7 +113,7 @@ static void analyse_file(const struct analysis *analysis, const struct body *bod
 void scan_message_file(struct scan *scan, const struct body *body, struct mime_head head) {
     if (!scan->facts)
         return;
-    struct arena scratch = arena_on(scan->budget);
+    SCRATCH_ARENA(scratch, scan->budget);
     struct body_host host;
     struct analysis analysis = scan_analysis(&host, scan, body, &scratch);
     /* The top entity's labels describe its body, not the file. */
@@ -309,7 +309,7 @@ static struct scanned analyse_body(struct scan *scan, const struct body *body,
 
 struct scanned scan_body(struct scan *scan, const struct body *body) {
     struct scanned scanned = {0};
-    struct arena scratch = arena_on(scan->budget);
+    SCRATCH_ARENA(scratch, scan->budget);
     struct content_type detected = sniff_bytes(body->region->bytes);
     body->part->size = body->region->bytes.len;
     body->part->detected_type = detected.name;

@@ -25,7 +25,7 @@ static void add_entity(struct readings *readings, const struct mime_entity *enti
     if (!entity || readings->entities[entity->index].known)
         return;
     readings->entities[entity->index].known = true;
-    struct arena scratch = arena_on(readings->scan->budget);
+    SCRATCH_ARENA(scratch, readings->scan->budget);
     struct claims claims = claims_on(&scratch);
     claims_add_entity(&claims, entity);
     if (entity->is_leaf) {
@@ -119,7 +119,7 @@ void layer_take(void *context, const struct candidate *candidate) {
     const struct mime_entity *entity = layer_entity_at(layer, candidate->body_offset);
     add_entity(readings, entity);
     entity = entity ? entity : layer->outer;
-    struct arena scratch = arena_on(readings->scan->budget);
+    SCRATCH_ARENA(scratch, readings->scan->budget);
     struct region decoded = {.bytes = candidate_decode(candidate, &scratch),
                              .outer = layer->region,
                              .outer_offset = candidate->body_offset,
@@ -188,7 +188,7 @@ void layer_salvage(struct layer *layer) {
             continue;
         if (budget_spent(scan->budget))
             return;
-        struct arena scratch = arena_on(scan->budget);
+        SCRATCH_ARENA(scratch, scan->budget);
         salvage_offer(&salvage, &block, confined ? layer_end(layer, entity) : SIZE_MAX, &scratch);
         arena_free(&scratch);
     }

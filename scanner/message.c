@@ -52,7 +52,7 @@ static void note_correspondents(struct scan *scan, const struct mime_entity *mes
 
 static void scan_leaf(struct scan *scan, const struct mime_tree *tree, struct mime_entity *leaf,
                       struct conformance *conformance, struct entity_readings *readings) {
-    struct arena scratch = arena_on(scan->budget);
+    SCRATCH_ARENA(scratch, scan->budget);
     const struct region *decoded = mime_decode(scan->report, tree, leaf, &scratch);
     if (decoded) {
         struct claims claims = claims_on(&scratch);
@@ -87,7 +87,7 @@ static void scan_as_loaded(struct scan *scan, const struct mime_entity *leaf,
     if (read & scripts || !conformance_loaded_as_script(conformance, leaf) ||
         budget_spent(scan->budget))
         return;
-    struct arena scratch = arena_on(scan->budget);
+    SCRATCH_ARENA(scratch, scan->budget);
     struct claims claims = claims_on(&scratch);
     claims_add_entity(&claims, leaf);
     struct region decoded = {.bytes = mime_decoded_bytes(leaf, &scratch),
@@ -108,7 +108,7 @@ static void scan_as_loaded(struct scan *scan, const struct mime_entity *leaf,
 
 /* An attached message is saved under its name, which decides what opens it. */
 static void scan_named_composite(struct scan *scan, const struct mime_entity *entity) {
-    struct arena scratch = arena_on(scan->budget);
+    SCRATCH_ARENA(scratch, scan->budget);
     struct claims claims = claims_on(&scratch);
     struct region body = region_slice(entity->region, entity->body_offset, entity->body.len);
     claims_add_entity(&claims, entity);
@@ -157,7 +157,7 @@ static void scan_framing(struct scan *scan, const struct mime_tree *tree,
 
 static void scan_tree(struct scan *scan, const struct mime_tree *tree, const struct region *file,
                       bool is_input) {
-    struct arena scratch = arena_on(scan->budget);
+    SCRATCH_ARENA(scratch, scan->budget);
     struct conformance *conformance =
         conformance_start(scan->report, tree, is_input ? scan->options->base_url : NO_SPAN);
     struct readings *readings = conformance ? readings_start(scan, tree, file, &scratch) : NULL;

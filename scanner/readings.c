@@ -115,7 +115,7 @@ static void offer_chromium_part(struct layer *layer, size_t offset,
     if (part->encoding <= ENCODING_BINARY && (span_istarts(part->type, SPAN("multipart/")) ||
                                               span_ieq(part->type, SPAN("message/rfc822"))))
         return;
-    struct arena scratch = arena_on(layer->readings->scan->budget);
+    SCRATCH_ARENA(scratch, layer->readings->scan->budget);
     struct claims claims = claims_on(&scratch);
     claims_add(&claims.types, arena_lower(&scratch, part->type));
     claims_add(&claims.charsets, part->charset);

@@ -16,6 +16,7 @@ struct scanner {
     struct arena arena;
     struct region input;
     struct report report;
+    max_align_t room[(64 << 10) / sizeof(max_align_t)]; /* enough for a small mail */
 };
 
 /* Shows every fact to an observer on its way to the judge. */
@@ -66,7 +67,7 @@ static span input_name(const struct scan_input *input) {
 
 static void scan_input(struct scan *scan, const struct region *region, span name) {
     struct report *report = scan->report;
-    struct arena scratch = arena_on(scan->budget);
+    SCRATCH_ARENA(scratch, scan->budget);
     struct mime_head head = mime_head_at_start(region->bytes, &scratch);
     enum content_class class = head.found ? CLASS_MIME : sniff_bytes(region->bytes).class;
     bool is_junk = class == CLASS_TEXT || class == CLASS_UNKNOWN;
@@ -166,6 +167,7 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
     uint64_t start = options->timings ? clock_ns() : 0;
     struct report *report = &scanner->report;
     arena_free(&scanner->arena);
+    scanner->arena = arena_in(&scanner->budget, scanner->room, sizeof scanner->room);
     budget_start(&scanner->budget, options->limits, input->bytes.len);
     if (options->mode == MODE_SCAN && !scanner->judge) {
         scanner_report_failure(

@@ -174,6 +174,16 @@ void json_text(struct json_stream *json, span key, span text) {
     }
 }
 
+void json_word(struct json_stream *json, span key, const char *word) {
+    size_t len = strlen(word);
+    unsigned char *at = start_value(json, key, len + 2);
+    if (!at)
+        return;
+    at[0] = at[len + 1] = '"';
+    memcpy(at + 1, word, len);
+    end_value(json, at + len + 2);
+}
+
 void json_hex(struct json_stream *json, span key, span bytes) {
     add_value(json, key, SPAN("\""));
     buf_add_hex(json->out, bytes);

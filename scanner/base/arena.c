@@ -1,21 +1,8 @@
 #include "scanner/base/arena.h"
 
 #include <errno.h>
-#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-/* Under AddressSanitizer each allocation is a block of its own, so that overruns show. */
-#if defined(__SANITIZE_ADDRESS__)
-#define LARGEST_IN_CHUNK 0
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define LARGEST_IN_CHUNK 0
-#endif
-#endif
-#ifndef LARGEST_IN_CHUNK
-#define LARGEST_IN_CHUNK 2048
-#endif
 
 /* Most arenas need one small chunk, which glibc then serves from its quickest cache. */
 enum { FIRST_CHUNK = 992, LARGEST_CHUNK = 65536 };
@@ -71,36 +58,25 @@ void arena_release(struct arena *arena, void *block) {
     free_block(arena->budget, old);
 }
 
-void arena_free(struct arena *arena) {
+void arena_free_blocks(struct arena *arena) {
     for (struct arena_block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
         free_block(arena->budget, block);
     }
-    *arena = arena_on(arena->budget);
 }
 
-/* Apart, so that the usual case saves no registers. */
-__attribute__((noinline)) static unsigned char *from_new_chunk(struct arena *arena, size_t size) {
-    size_t chunk_size = size_max(arena->chunk_size ? arena->chunk_size * 8 : FIRST_CHUNK, size);
-    chunk_size = size_min(chunk_size, LARGEST_CHUNK);
-    unsigned char *chunk = arena_resize(arena, NULL, chunk_size);
-    if (chunk) {
-        arena->next = chunk + size;
-        arena->left = chunk_size - size;
-        arena->chunk_size = chunk_size;
-    }
-    return chunk;
-}
-
-unsigned char *arena_bytes(struct arena *arena, size_t size) {
+unsigned char *arena_bytes_elsewhere(struct arena *arena, size_t size) {
     if (size_add(size, 1) > LARGEST_IN_CHUNK)
         return arena_resize(arena, NULL, size);
-    size = (size_max(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (size > arena->left)
-        return from_new_chunk(arena, size);
-    arena->next += size;
-    arena->left -= size;
-    return arena->next - size;
+    size_t least = size + alignof(max_align_t);
+    size_t chunk_size = size_max(arena->chunk_size ? arena->chunk_size * 8 : FIRST_CHUNK, least);
+    chunk_size = size_min(chunk_size, LARGEST_CHUNK);
+    unsigned char *chunk = arena_resize(arena, NULL, chunk_size);
+    if (!chunk)
+        return NULL;
+    arena->next = chunk;
+    arena->left = arena->chunk_size = chunk_size;
+    return arena_from_chunk(arena, size);
 }
 
 void *arena_alloc(struct arena *arena, size_t size) {
@@ -128,12 +104,35 @@ span arena_lower(struct arena *arena, span text) {
     return span_of(copy, text.len);
 }
 
+/* vsnprintf takes long to start, and most formats only join strings. Gives -1 for any other, and if
+ * the result does not fit. */
+static int join_strings(char *out, size_t size, const char *format, va_list arguments) {
+    for (size_t len = 0;; format += 2) {
+        const char *mark = strchrnul(format, '%');
+        if (*mark && mark[1] != 's')
+            return -1;
+        span literal = span_of(format, (size_t)(mark - format));
+        span string = *mark ? span_cstr(va_arg(arguments, const char *)) : SPAN("");
+        if (!string.ptr || literal.len + string.len >= size - len)
+            return -1;
+        memcpy(mempcpy(out + len, literal.ptr, literal.len), string.ptr, string.len);
+        len += literal.len + string.len;
+        if (!*mark)
+            return (int)len;
+        format = mark;
+    }
+}
+
 span arena_vprintf(struct arena *arena, const char *format, va_list arguments) {
     char usual[512];
-    va_list first;
+    va_list first, second;
     va_copy(first, arguments);
-    int length = vsnprintf(usual, sizeof usual, format, first);
+    va_copy(second, arguments);
+    int length = join_strings(usual, sizeof usual, format, first);
+    if (length < 0)
+        length = vsnprintf(usual, sizeof usual, format, second);
     va_end(first);
+    va_end(second);
     if (length < 0)
         return NO_SPAN;
     size_t len = (size_t)length;

@@ -3,7 +3,7 @@
 #include "scanner/base/avx2.h"
 #include "scanner/base/transfer.h"
 
-enum { VECTOR = 32, NOT_BASE64 = 0xff };
+enum { VECTOR = 32, WIDE_VECTOR = 64, NOT_BASE64 = 0xff };
 
 #define VALUE(c)                                                                                   \
     ((c) >= 'A' && (c) <= 'Z'   ? (c) - 'A'                                                        \
@@ -68,6 +68,32 @@ TARGET_AVX2 static inline bool decode_line(const unsigned char *in, size_t width
     return _mm256_testz_si256(bad, bad);
 }
 
+#define OCTET_PLACE(i) (unsigned char)((i) / 3 * 4 + 2 - (i) % 3)
+static const unsigned char OCTET_PLACES[WIDE_VECTOR] = {FOR_64_BYTES(OCTET_PLACE, 0)};
+
+/* The same for 64 characters, but the result has its top bit set at each outside the alphabet. */
+TARGET_AVX512 static inline __m512i decode_wide_vector(const unsigned char *in,
+                                                       unsigned char *out) {
+    __m512i text = _mm512_loadu_si512(in);
+    __m512i values = _mm512_permutex2var_epi8(_mm512_loadu_si512(VALUES), text,
+                                              _mm512_loadu_si512(VALUES + WIDE_VECTOR));
+    __m512i pairs = _mm512_maddubs_epi16(values, _mm512_set1_epi16(0x0140));
+    __m512i groups = _mm512_madd_epi16(pairs, _mm512_set1_epi32(0x00011000));
+    _mm512_storeu_si512(out, _mm512_permutexvar_epi8(_mm512_loadu_si512(OCTET_PLACES), groups));
+    return values | text;
+}
+
+TARGET_AVX512 static inline bool decode_wide_line(const unsigned char *in, size_t width,
+                                                  unsigned char *out) {
+    if (width < WIDE_VECTOR)
+        return decode_line(in, width, out);
+    __m512i bad = _mm512_setzero_si512();
+    size_t last = width - WIDE_VECTOR;
+    for (size_t at = 0, made = 0; at < last; at += WIDE_VECTOR, made += WIDE_VECTOR / 4 * 3)
+        bad |= decode_wide_vector(in + at, out + made);
+    return !_mm512_movepi8_mask(bad | decode_wide_vector(in + last, out + last / 4 * 3));
+}
+
 static size_t skip_empty_lines(span text) {
     size_t at = 0;
     while (span_at(text, at + (span_at(text, at) == '\r')) == '\n')
@@ -76,21 +102,36 @@ static size_t skip_empty_lines(span text) {
 }
 
 /* Decodes the lines that have the length and line break of the first. */
-TARGET_AVX2 static struct offset_map decode_regular_lines(span text, unsigned char *out) {
+static inline __attribute__((always_inline)) struct offset_map
+decode_regular_lines(span text, unsigned char *out,
+                     bool (*decode)(const unsigned char *, size_t, unsigned char *)) {
     size_t width = span_skip_to(text, 0, '\r', '\n', '=', '=');
     size_t stride = width + (span_at(text, width) == '\r' ? 2 : 1), octets = width / 4 * 3;
     if (width < VECTOR || width % 4)
         return (struct offset_map){0};
     if (span_at(text, stride - 1) != '\n') {
-        bool whole = decode_line(text.ptr, width, out);
+        bool whole = decode(text.ptr, width, out);
         return (struct offset_map){.lines = whole, .line_octets = octets, .line_stride = width};
     }
     size_t lines = 0;
     const unsigned char *in = text.ptr;
-    for (size_t most = text.len / stride; lines < most; lines++, in += stride, out += octets)
-        if (in[width] != text.ptr[width] || in[stride - 1] != '\n' || !decode_line(in, width, out))
+    for (size_t most = text.len / stride; lines < most; lines++, in += stride, out += octets) {
+        prefetch_ahead(in);
+        prefetch_ahead(out);
+        if (in[width] != text.ptr[width] || in[stride - 1] != '\n' || !decode(in, width, out))
             break;
+    }
     return (struct offset_map){.lines = lines, .line_octets = octets, .line_stride = stride};
+}
+
+TARGET_AVX2 __attribute__((flatten)) static struct offset_map
+decode_lines_avx2(span text, unsigned char *out) {
+    return decode_regular_lines(text, out, decode_line);
+}
+
+TARGET_AVX512 __attribute__((flatten)) static struct offset_map
+decode_lines_avx512(span text, unsigned char *out) {
+    return decode_regular_lines(text, out, decode_wide_line);
 }
 
 /* How many of 32 characters make complete groups. */
@@ -200,7 +241,7 @@ bool base64_transfer(const struct transfer *transfer, enum base64_padding paddin
                      struct base64_faults *faults) {
     span text = transfer->text;
     *faults = (struct base64_faults){0};
-    unsigned char *out = buf_reserve(transfer->out, text.len / 4 * 3 + VECTOR);
+    unsigned char *out = buf_reserve(transfer->out, text.len / 4 * 3 + WIDE_VECTOR);
     if (!out)
         return false;
     struct decoder decoder = {.text = text, .out_start = out, .faults = faults};
@@ -209,7 +250,9 @@ bool base64_transfer(const struct transfer *transfer, enum base64_padding paddin
     decoder.vector = transfer->vectors != VECTORS_NONE && cpu_has_avx2();
     if (decoder.vector) {
         size_t first_line = skip_empty_lines(text);
-        regular = decode_regular_lines(span_from(text, first_line), out);
+        bool wide = transfer->vectors == VECTORS_BEST && cpu_has_avx512();
+        regular =
+            (wide ? decode_lines_avx512 : decode_lines_avx2)(span_from(text, first_line), out);
         regular.first_line = first_line;
     }
 #endif

@@ -1,6 +1,7 @@
 #include "scanner/base/buf.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unicode/utf8.h>
 
 unsigned char *buf_grow(struct buf *buf, size_t more) {
@@ -8,14 +9,19 @@ unsigned char *buf_grow(struct buf *buf, size_t more) {
         return NULL;
     size_t needed = size_add(size_add(buf->len, more), 1);
     /* Room to spare keeps growth linear, but must not be what breaks the budget. */
-    size_t spare = size_min(size_max(buf->capacity, 248), buf->arena->budget->memory_left / 2);
+    size_t spare = size_min(size_max(buf->capacity, 128), buf->arena->budget->memory_left / 2);
     size_t capacity = size_max(needed, size_add(buf->capacity, spare));
-    unsigned char *ptr = arena_resize(buf->arena, buf->ptr, capacity);
+    unsigned char *lodging = buf->ptr && !buf->lodged ? NULL : arena_lodge(buf->arena, capacity);
+    unsigned char *ptr =
+        lodging ? lodging : arena_resize(buf->arena, buf->lodged ? NULL : buf->ptr, capacity);
     if (!ptr) {
         buf->failed = true;
         buf->capacity = buf->len;
         return NULL;
     }
+    if (buf->lodged)
+        memcpy(ptr, buf->ptr, buf->len);
+    buf->lodged = lodging != NULL;
     buf->ptr = ptr;
     buf->capacity = capacity;
     return ptr + buf->len;
@@ -65,24 +71,20 @@ void buf_printf(struct buf *buf, const char *format, ...) {
     }
 }
 
-void buf_free(struct buf *buf) {
-    arena_release(buf->arena, buf->ptr);
-    *buf = buf_on(buf->arena);
-}
-
 span buf_keep(struct buf *buf) {
     enum { SHORT = 128 };
-    if (!buf->ptr || buf->len > SHORT)
+    if (!buf->ptr || buf->lodged || buf->len > SHORT)
         return buf_span(buf);
     span copy = arena_copy(buf->arena, buf_span(buf));
     buf_free(buf);
     return copy.ptr ? copy : buf_span(buf);
 }
 
-void *buf_push(struct buf *buf, size_t size) {
-    unsigned char *room = buf_reserve(buf, size);
-    if (!room)
-        return NULL;
-    buf->len += size;
-    return memset(room, 0, size);
+void buf_sort(struct buf *buf, size_t size, int (*compare)(const void *, const void *)) {
+    /* Most lists are short and come in order. */
+    size_t at = size;
+    while (at < buf->len && compare(buf->ptr + at - size, buf->ptr + at) <= 0)
+        at += size;
+    if (at < buf->len)
+        qsort(buf->ptr, buf->len / size, size, compare);
 }

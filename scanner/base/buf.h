@@ -11,6 +11,7 @@ struct buf {
     size_t len;
     size_t capacity;
     bool failed;
+    bool lodged; /* in the room that the arena started with */
 };
 
 static inline struct buf buf_on(struct arena *arena) {
@@ -49,13 +50,25 @@ void buf_add_code_point(struct buf *buf, uint32_t code_point);
 void buf_add_hex(struct buf *buf, span bytes);
 void buf_printf(struct buf *buf, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Gives the memory back before the arena goes. The buffer can be used again. */
-void buf_free(struct buf *buf);
+static inline void buf_free(struct buf *buf) {
+    if (buf->ptr && !buf->lodged)
+        arena_release(buf->arena, buf->ptr);
+    *buf = buf_on(buf->arena);
+}
 /* Gives the bytes, which last as long as the arena, and ends the use of the buffer. A short one
  * gives up its spare room. */
 span buf_keep(struct buf *buf);
 
 /* A buffer as an array. BUF_PUSH gives a zeroed item or NULL, and may move the others. */
-void *buf_push(struct buf *buf, size_t size);
+static inline void *buf_push(struct buf *buf, size_t size) {
+    unsigned char *room = buf_reserve(buf, size);
+    if (!room)
+        return NULL;
+    buf->len += size;
+    return memset(room, 0, size);
+}
+
+void buf_sort(struct buf *buf, size_t size, int (*compare)(const void *, const void *));
 #define BUF_PUSH(buf, type) ((type *)buf_push(buf, sizeof(type)))
 #define BUF_ITEMS(buf, type) ((type *)(void *)(buf)->ptr)
 #define BUF_COUNT(buf, type) ((buf)->len / sizeof(type))

@@ -49,6 +49,14 @@ static void add_units(struct decoder *decoder, const UChar *units, const int32_t
             view_note(decoder->strides, last);
         }
         last_end = end >= start ? end : NO_OFFSET;
+        /* In UTF-16, markup goes on like this for long. */
+        for (; last.view_step == 1 && last_end != NO_OFFSET && i + 1 < count && units[i] < 0x80 &&
+               offsets[i + 1] - offsets[i] == (int32_t)last.source_step &&
+               (size_t)offsets[i] == last_end;
+             i++) {
+            room[made++] = (unsigned char)units[i];
+            last_end += last.source_step;
+        }
     }
     out->len += made;
 }

@@ -117,7 +117,9 @@ bool span_same_but_for_case(span a, span b);
 /* The functions with an `i` ignore ASCII case. They are quickest with a literal second. */
 static inline __attribute__((always_inline)) bool span_ieq(span a, span b) {
     return a.len == b.len &&
-           (__builtin_constant_p(b.len) ? same_but_for_case(a, b) : span_same_but_for_case(a, b));
+           (__builtin_constant_p(b.len)
+                ? same_but_for_case(a, b)
+                : !b.len || (!((a.ptr[0] ^ b.ptr[0]) & ~0x20) && span_same_but_for_case(a, b)));
 }
 
 static inline bool span_starts(span s, span prefix) {
@@ -168,13 +170,18 @@ void copy_lowered(unsigned char *out, span text);
 /* Orders like memcmp, the shorter first. */
 int span_compare(span a, span b);
 
-/* Whether `s` equals, ignoring case, one of `count` spans. */
-static inline bool span_in(span s, const span *set, size_t count) {
-#pragma GCC unroll 8
+/* The first of `count` spans that `s` equals, ignoring case; or else `count`. */
+static inline __attribute__((always_inline)) size_t span_index(span s, const span *set,
+                                                               size_t count) {
+#pragma GCC unroll 16
     for (size_t i = 0; i < count; i++)
         if (span_ieq(s, set[i]))
-            return true;
-    return false;
+            return i;
+    return count;
+}
+
+static inline bool span_in(span s, const span *set, size_t count) {
+    return span_index(s, set, count) < count;
 }
 
 /* Without leading and trailing white space. */

@@ -32,12 +32,7 @@ uint64_t table_hash(uint64_t secret, span bytes) {
     return mix(mix(words[0] ^ mask, words[1] ^ state), 0x9e3779b97f4a7c15U);
 }
 
-/* Never 0, which marks a free entry. */
-static uint64_t hash_key(const struct table *table, span key) {
-    return table_hash(table->arena->budget->hash_key, key) | (uint64_t)1 << 63;
-}
-
-static struct table_entry *probe(const struct table *table, uint64_t hash, span key) {
+static inline struct table_entry *probe(const struct table *table, uint64_t hash, span key) {
     for (size_t i = (size_t)hash;; i++) {
         struct table_entry *entry = &table->entries[i & (table->capacity - 1)];
         if (!entry->hash || (entry->hash == hash && span_eq(entry->key, key)))
@@ -47,7 +42,8 @@ static struct table_entry *probe(const struct table *table, uint64_t hash, span 
 
 static bool grow(struct table *table) {
     struct table bigger = *table;
-    bigger.capacity = table->capacity ? size_mul(table->capacity, 2) : 16;
+    bigger.capacity =
+        table->capacity ? size_mul(table->capacity, table->capacity < 256 ? 4 : 2) : 8;
     size_t size = size_mul(bigger.capacity, sizeof *bigger.entries);
     bigger.entries = arena_resize(table->arena, NULL, size);
     if (!bigger.entries)
@@ -61,18 +57,31 @@ static bool grow(struct table *table) {
     return true;
 }
 
-void *table_get(const struct table *table, span key) {
-    return table->count ? probe(table, hash_key(table, key), key)->value : NULL;
+void *table_find(const struct table *table, const struct table_key *key) {
+    return table->count ? probe(table, key->hash, key->text)->value : NULL;
 }
 
-struct table_entry *table_put(struct table *table, span key) {
-    if (table->count >= table->capacity / 4 * 3 && !grow(table))
+struct table_entry *table_enter(struct table *table, const struct table_key *key) {
+    enum { ROOMY_BELOW = 4096 }; /* a small table can afford to be emptier, and so quicker */
+    size_t most = table->capacity / 4 * (table->capacity < ROOMY_BELOW ? 2 : 3);
+    if (table->count >= most && !grow(table))
         return NULL;
-    uint64_t hash = hash_key(table, key);
-    struct table_entry *entry = probe(table, hash, key);
+    struct table_entry *entry = probe(table, key->hash, key->text);
     if (!entry->hash) {
-        *entry = (struct table_entry){.key = key, .hash = hash};
+        *entry = (struct table_entry){.key = key->text, .hash = key->hash};
         table->count++;
     }
     return entry;
+}
+
+void *table_get(const struct table *table, span key) {
+    if (!table->count)
+        return NULL;
+    struct table_key hashed = table_key(table->arena, key);
+    return table_find(table, &hashed);
+}
+
+struct table_entry *table_put(struct table *table, span key) {
+    struct table_key hashed = table_key(table->arena, key);
+    return table_enter(table, &hashed);
 }

@@ -1,6 +1,6 @@
 #include "scanner/base/utf8.h"
 
-#include "scanner/base/simd.h"
+#include "scanner/base/lanes.h"
 
 #include <stdio.h>
 #include <unicode/uchar.h>
@@ -85,16 +85,23 @@ void utf8_add_visible(struct buf *out, span text) {
     }
 }
 
+LANES_INLINE lane_mask is_no_plain_character(lanes bytes, lanes next) {
+    (void)next;
+    return ~lanes_between(bytes, ' ', '~');
+}
+
 const char *utf8_quote(char *storage, span text) {
     static const char cut[] = "...\"";
     char escape[ESCAPE_SIZE];
     size_t len = 0;
     storage[len++] = '"';
     for (size_t at = 0; at < text.len;) {
-        if (text.ptr[at] >= ' ' && text.ptr[at] <= '~' && len + sizeof cut < QUOTE_SIZE) {
-            storage[len++] = (char)text.ptr[at++];
-            continue;
-        }
+        span fitting = span_sub(text, at, QUOTE_SIZE - sizeof cut - len);
+        size_t plain = lanes_find(fitting, 0, is_no_plain_character);
+        memcpy(storage + len, fitting.ptr, plain);
+        len += plain;
+        if ((at += plain) == text.len)
+            break;
         span shown = next_visible(text, &at, escape);
         if (len + shown.len + sizeof cut > QUOTE_SIZE) {
             memcpy(storage + len, cut, sizeof cut);

@@ -10,12 +10,18 @@ struct index index_on(struct arena *arena);
 void index_labels(struct conformance *conformance);
 
 static inline const struct bearers *index_find(const struct index *index, enum label_kind kind,
-                                               span key) {
+                                               const struct table_key *key) {
+    return key->text.ptr ? table_find(&index->labels[kind], key) : NULL;
+}
+
+static inline const struct bearers *index_get(const struct index *index, enum label_kind kind,
+                                              span key) {
     return key.ptr ? table_get(&index->labels[kind], key) : NULL;
 }
 
 /* What a reference to `key` finds, from `scope` outwards. Either may be NULL. */
-struct node *scope_find(const struct scope *scope, enum label_kind kind, span key);
+struct node *scope_find(const struct scope *scope, enum label_kind kind,
+                        const struct table_key *key);
 
 bool node_encloses(const struct node *outer, const struct node *inner);
 /* Whether the two lie in different children of one multipart/alternative. */

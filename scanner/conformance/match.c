@@ -32,7 +32,7 @@ struct search {
     struct conformance *conformance;
     struct node *source;
     enum label_kind kind;
-    span key;
+    struct table_key key;
     span written; /* the key before an id's escapes were undone */
 };
 
@@ -41,12 +41,12 @@ static struct match noted(enum check note, struct node *other, enum label_kind l
 }
 
 static bool find_in_reach(const struct search *search, struct match *match) {
-    struct node *target = scope_find(search->source->scope, search->kind, search->key);
+    struct node *target = scope_find(search->source->scope, search->kind, &search->key);
     if (!target)
         return false;
     *match = (struct match){.target = target, .note = CHECK_COUNT};
     for (const struct node *outer = target;
-         (outer = match->other = scope_find(outer->scope->outer, search->kind, search->key));) {
+         (outer = match->other = scope_find(outer->scope->outer, search->kind, &search->key));) {
         if (node_bodies_differ(search->conformance, target, match->other)) {
             match->note = CHECK_REF_AMBIGUOUS;
             match->other_label = search->kind;
@@ -67,7 +67,7 @@ static struct match find_out_of_reach(const struct search *search) {
     const struct index *indexes[] = {&source->message->entities, &search->conformance->file};
     struct match match = noted(CHECK_COUNT, NULL, search->kind);
     for (size_t i = 0; i < 2 * COUNT_OF(indexes); i++) {
-        const struct bearers *bearers = index_find(indexes[i / 2], search->kind, search->key);
+        const struct bearers *bearers = index_find(indexes[i / 2], search->kind, &search->key);
         struct node *other = !bearers ? NULL : i % 2 ? bearers->last : bearers->first;
         if (!other || node_encloses(other, source))
             continue;
@@ -86,18 +86,21 @@ static struct match find(const struct search *search) {
     if (find_in_reach(search, &match))
         return match;
     /* A page that is sent by itself may still link to its own label. */
-    if (source->keys[search->kind].ptr && span_eq(source->keys[search->kind], search->key))
+    if (source->keys[search->kind].ptr && span_eq(source->keys[search->kind], search->key.text))
         return (struct match){.target = source, .note = CHECK_COUNT};
-    if (by_id && (other = scope_find(source->scope, LABEL_CID_LOCATION, search->key)))
+    if (by_id && (other = scope_find(source->scope, LABEL_CID_LOCATION, &search->key)))
         return noted(CHECK_REF_CID_VIA_LOCATION, other, LABEL_CID_LOCATION);
     /* Most references that get here are hyperlinks which resemble no label at all. */
     if (!by_id && !search->conformance->file.labels[LABEL_LOCATION].count)
         return match;
-    span near = label_near_key(search->conformance, search->kind, search->written);
-    if (!by_id && !index_find(&search->conformance->file, LABEL_NEAR_LOCATION, near))
+    span spelling = label_near_key(search->conformance, search->kind, search->written);
+    struct table_key near = span_eq(spelling, search->key.text)
+                                ? search->key
+                                : table_key(search->conformance->arena, spelling);
+    if (!by_id && !index_find(&search->conformance->file, LABEL_NEAR_LOCATION, &near))
         return match;
     match = find_out_of_reach(search);
-    other = scope_find(source->scope, by_id ? LABEL_NEAR_ID : LABEL_NEAR_LOCATION, near);
+    other = scope_find(source->scope, by_id ? LABEL_NEAR_ID : LABEL_NEAR_LOCATION, &near);
     return match.other || !other ? match : noted(CHECK_REF_NEAR_MATCH, other, search->kind);
 }
 
@@ -129,19 +132,21 @@ static struct match find_by_id(struct conformance *conformance, struct node *sou
         if (whole_message)
             return (struct match){.target = message->node, .note = CHECK_COUNT};
     }
-    struct search search = {conformance, source, LABEL_ID, unescaped(conformance, id), id};
+    struct search search = {conformance, source, LABEL_ID,
+                            table_key(conformance->arena, unescaped(conformance, id)), id};
     return settled(find(&search), REFERENCE_UNRESOLVED, CHECK_REF_CID_UNRESOLVED);
 }
 
-struct match match_find(struct conformance *conformance, struct node *source, span absolute,
-                        bool embedding) {
-    if (match_is_by_id(absolute))
-        return find_by_id(conformance, source, absolute, embedding);
-    struct search search = {conformance, source, LABEL_LOCATION, absolute, absolute};
+struct match match_find(struct conformance *conformance, struct node *source,
+                        const struct table_key *absolute, bool embedding) {
+    span uri = absolute->text;
+    if (match_is_by_id(uri))
+        return find_by_id(conformance, source, uri, embedding);
+    struct search search = {conformance, source, LABEL_LOCATION, *absolute, uri};
     struct match match = find(&search);
-    if (span_istarts(absolute, SPAN("thismessage:")))
+    if (span_istarts(uri, SPAN("thismessage:")))
         return settled(match, REFERENCE_UNRESOLVED, CHECK_REF_UNRESOLVED);
-    return leaving(match, embedding && !scheme_is_inline(uri_scheme(absolute)));
+    return leaving(match, embedding && !scheme_is_inline(uri_scheme(uri)));
 }
 
 static const char *explain(enum check note) {

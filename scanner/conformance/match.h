@@ -18,8 +18,8 @@ struct match {
  */
 span match_absolute(struct conformance *conformance, const struct node *source, enum basis basis,
                     span base_element, span reference);
-struct match match_find(struct conformance *conformance, struct node *source, span absolute,
-                        bool embedding);
+struct match match_find(struct conformance *conformance, struct node *source,
+                        const struct table_key *absolute, bool embedding);
 void match_report(struct conformance *conformance, const struct match *match, struct site site,
                   span absolute);
 

@@ -57,9 +57,10 @@ static struct reference *add_to_graph(struct conformance *conformance, struct re
     return added;
 }
 
-static void add_edge(struct conformance *conformance, const struct match *match, span uri,
-                     bool embedding) {
+static void add_edge(struct conformance *conformance, const struct match *match,
+                     struct table_key key, bool embedding) {
     struct waiting *waiting = &conformance->waiting;
+    span uri = key.text;
     const struct node *target = match->target;
     size_t *listed = &conformance->unmatched_edges[embedding];
     size_t weight = target ? 0 : 1 + uri.len / USUAL_URI;
@@ -69,9 +70,10 @@ static void add_edge(struct conformance *conformance, const struct match *match,
     }
     *listed += weight;
     bool is_key = target && span_eq(target->keys[LABEL_LOCATION], uri);
-    uri = is_key ? target->keys[LABEL_LOCATION] : arena_copy(conformance->arena, uri);
+    key.text = uri = is_key ? target->keys[LABEL_LOCATION] : arena_copy(conformance->arena, uri);
     struct edge *edge = ARENA_NEW(conformance->arena, struct edge);
-    struct table_entry *entry = edge && uri.ptr ? table_put(&waiting->edges[embedding], uri) : NULL;
+    struct table_entry *entry =
+        edge && uri.ptr ? table_enter(&waiting->edges[embedding], &key) : NULL;
     if (!entry)
         return;
     *edge = (struct edge){*match, BUF_COUNT(&conformance->report->references, struct reference)};
@@ -89,16 +91,17 @@ static struct match find_and_count(struct conformance *conformance, span uri, un
                                    bool *repeated) {
     struct waiting *waiting = &conformance->waiting;
     bool embedding = uses & USE_EMBEDDED;
-    const struct edge *edge = table_get(&waiting->edges[embedding], uri);
+    struct table_key key = table_key(conformance->arena, uri);
+    const struct edge *edge = table_find(&waiting->edges[embedding], &key);
     *repeated = edge && embedding;
     if (edge) {
         if (!(uses & USE_LISTED))
             BUF_ITEMS(&conformance->report->references, struct reference)[edge->index].count++;
         return edge->match;
     }
-    struct match match = match_find(conformance, waiting->source, uri, embedding);
+    struct match match = match_find(conformance, waiting->source, &key, embedding);
     if (!(uses & USE_LISTED) && (match.target || !scheme_is_inline(uri_scheme(uri))))
-        add_edge(conformance, &match, uri, embedding);
+        add_edge(conformance, &match, key, embedding);
     return match;
 }
 
@@ -106,7 +109,8 @@ static void compare_basis(struct conformance *conformance, const struct waiting_
                           span reference, const struct node *target, enum basis basis) {
     struct node *source = conformance->waiting.source;
     span uri = match_absolute(conformance, source, basis, source->base_element, reference);
-    struct node *found = scope_find(source->scope, LABEL_LOCATION + basis, uri);
+    struct table_key key = table_key(conformance->arena, uri);
+    struct node *found = scope_find(source->scope, LABEL_LOCATION + basis, &key);
     if (found == target || !uri.ptr)
         return;
     reach_add(conformance, source, found, item->uses, REACH_LENIENT);
@@ -124,7 +128,7 @@ static void compare_basis(struct conformance *conformance, const struct waiting_
  * no match in any reader, but it explains why a part is there. */
 static void reach_by_file_name(struct conformance *conformance, struct node *source, span uri) {
     span name = uri_file_name(label_near_key(conformance, LABEL_LOCATION, uri));
-    const struct bearers *bearers = index_find(&source->scope->members, LABEL_FILE_NAME, name);
+    const struct bearers *bearers = index_get(&source->scope->members, LABEL_FILE_NAME, name);
     if (bearers) {
         reach_add(conformance, source, bearers->first, 0, REACH_LENIENT);
         reach_add(conformance, source, bearers->last, 0, REACH_LENIENT);
@@ -251,6 +255,7 @@ bool conformance_resolves(struct conformance *conformance, const struct mime_ent
         match_absolute(conformance, source, BASIS_RFC, base, uri_without_fragment(reference));
     if (!uri.ptr)
         return false;
-    struct match match = match_find(conformance, source, uri, true);
+    struct table_key key = table_key(conformance->arena, uri);
+    struct match match = match_find(conformance, source, &key, true);
     return match.target || (match.other && match_is_by_id(uri));
 }

@@ -22,14 +22,41 @@ static const struct writer writers[] = {
 #undef HABIT
 };
 
-/* No field's name holds a colon. */
-#define BOUNDARY ":boundary"
-#define LOCATION ":location"
-#define MARKUP ":markup"
+enum place_id {
+    CONTENT_LOCATION,
+    CONTENT_TYPE,
+    DATE,
+    FROM,
+    RECEIVED,
+    SUBJECT,
+    TO,
+    X_MAF,
+    X_MSSQLRS,
+    X_MIMEOLE,
+    FIELDS,
+    BOUNDARY = FIELDS,
+    LOCATION,
+    MARKUP,
+    PLACES
+};
+
+static const span field_names[FIELDS] = {
+    [CONTENT_LOCATION] = SPAN_INIT("Content-Location"),
+    [CONTENT_TYPE] = SPAN_INIT("Content-Type"),
+    [DATE] = SPAN_INIT("Date"),
+    [FROM] = SPAN_INIT("From"),
+    [RECEIVED] = SPAN_INIT("Received"),
+    [SUBJECT] = SPAN_INIT("Subject"),
+    [TO] = SPAN_INIT("To"),
+    [X_MAF] = SPAN_INIT("X-MAF"),
+    [X_MSSQLRS] = SPAN_INIT("X-MSSQLRS-ProducerVersion"),
+    [X_MIMEOLE] = SPAN_INIT("X-MimeOLE"),
+};
 
 struct test {
     enum { TEST_NONE, TEST_IS, TEST_HAS, TEST_LACKS } kind;
-    span place, text;
+    enum place_id place;
+    span text;
 };
 
 static const struct sign {
@@ -38,9 +65,9 @@ static const struct sign {
     struct test tests[4];
 } signs[] = {
 // clang-format off
-#define IS(place, pattern) {TEST_IS, SPAN_INIT(place), SPAN_INIT(pattern)}
-#define HAS(place, text) {TEST_HAS, SPAN_INIT(place), SPAN_INIT(text)}
-#define LACKS(place) {TEST_LACKS, SPAN_INIT(place), SPAN_INIT("")}
+#define IS(place, pattern) {TEST_IS, place, SPAN_INIT(pattern)}
+#define HAS(place, text) {TEST_HAS, place, SPAN_INIT(text)}
+#define LACKS(place) {TEST_LACKS, place, SPAN_INIT("")}
 // clang-format on
 #define WRITER(...)
 #define CLAIM(id, ...) {WRITER_##id, true, {__VA_ARGS__}},
@@ -50,32 +77,18 @@ static const struct sign {
 
 struct evidence {
     struct arena *scratch;
-    const struct mime_entity *top;
-    span location, markup;
-    span last_place, last_text; /* neighbouring rows mostly look at the same place */
+    span texts[PLACES];
+    bool markup_is_ready;
 };
 
-static span field_text(const struct evidence *evidence, span name) {
-    const struct mime_field *field = mime_field(evidence->top, name);
-    if (!field)
-        return NO_SPAN;
-    /* Internet Explorer translates its From, and may then encode it. */
-    return span_eq(name, SPAN("From")) ? mime_field_text(evidence->scratch, field->value)
-                                       : span_trim(field->value);
-}
-
-static span text_at(struct evidence *evidence, span place) {
-    if (span_eq(place, SPAN(BOUNDARY)))
-        return evidence->top->boundary;
-    if (span_eq(place, SPAN(LOCATION)))
-        return evidence->location;
-    if (span_eq(place, SPAN(MARKUP)))
-        return evidence->markup;
-    if (!span_eq(place, evidence->last_place)) {
-        evidence->last_place = place;
-        evidence->last_text = field_text(evidence, place);
+static void take_fields(struct evidence *evidence, const struct mime_entity *top) {
+    for (size_t i = top->field_count; i-- > 0;) {
+        size_t place = span_index(top->fields[i].name, field_names, FIELDS);
+        if (place < FIELDS)
+            evidence->texts[place] = span_trim(top->fields[i].value);
     }
-    return evidence->last_text;
+    /* Internet Explorer translates its From, and may then encode it. */
+    evidence->texts[FROM] = mime_field_text(evidence->scratch, evidence->texts[FROM]);
 }
 
 static bool fits(span text, span pattern) {
@@ -87,20 +100,6 @@ static bool fits(span text, span pattern) {
             return false;
     }
     return text.len == pattern.len;
-}
-
-static bool passes(struct evidence *evidence, const struct test *test) {
-    span text = text_at(evidence, test->place);
-    if (test->kind == TEST_LACKS || !text.ptr)
-        return test->kind == TEST_LACKS && !text.ptr;
-    return test->kind == TEST_IS ? fits(text, test->text) : span_icontains(text, test->text);
-}
-
-static bool shows(struct evidence *evidence, const struct sign *sign) {
-    for (size_t i = 0; i < COUNT_OF(sign->tests) && sign->tests[i].kind != TEST_NONE; i++)
-        if (!passes(evidence, &sign->tests[i]))
-            return false;
-    return true;
 }
 
 static span searchable(struct arena *scratch, span markup) {
@@ -119,20 +118,45 @@ static span searchable(struct arena *scratch, span markup) {
     return buf_span(&unescaped);
 }
 
+static bool passes(struct evidence *evidence, const struct test *test) {
+    if (test->place == MARKUP && !evidence->markup_is_ready) {
+        evidence->texts[MARKUP] = searchable(evidence->scratch, evidence->texts[MARKUP]);
+        evidence->markup_is_ready = true;
+    }
+    span text = evidence->texts[test->place];
+    if (test->kind == TEST_LACKS || !text.ptr)
+        return test->kind == TEST_LACKS && !text.ptr;
+    return test->kind == TEST_IS ? fits(text, test->text) : span_icontains(text, test->text);
+}
+
+static inline bool may_pass(const struct evidence *evidence, const struct test *test) {
+    span text = evidence->texts[test->place];
+    return test->kind == TEST_LACKS ? !text.ptr : text.len + 1 >= test->text.len;
+}
+
+static bool shows(struct evidence *evidence, const struct sign *sign) {
+    for (size_t i = 0; i < COUNT_OF(sign->tests) && sign->tests[i].kind != TEST_NONE; i++)
+        if (!passes(evidence, &sign->tests[i]))
+            return false;
+    return true;
+}
+
 struct authorship writer_identify(struct arena *scratch, const struct mime_entity *top,
                                   span location, span markup) {
-    struct evidence evidence = {.scratch = scratch,
-                                .top = top,
-                                .location = location,
-                                .markup = searchable(scratch, markup)};
+    struct evidence evidence = {
+        scratch, {[BOUNDARY] = top->boundary, [LOCATION] = location, [MARKUP] = markup}, false};
+    take_fields(&evidence, top);
     struct authorship found = {0};
-    /* The table has every claim before the first habit. */
-    for (const struct sign *sign = signs; sign < signs + COUNT_OF(signs); sign++) {
+/* The table has every claim before the first habit. */
+#pragma GCC unroll 64
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        const struct sign *sign = &signs[i];
         const struct writer *writer = &writers[sign->writer];
         const struct writer **slot = sign->is_claim ? &found.claimed : &found.habitual;
         bool would_confirm = !sign->is_claim && writer == found.claimed;
         found.lacks_habits |= would_confirm;
-        if ((!*slot || would_confirm) && shows(&evidence, sign))
+        if (may_pass(&evidence, &sign->tests[0]) && (!*slot || would_confirm) &&
+            shows(&evidence, sign))
             *slot = writer;
     }
     found.lacks_habits &= found.habitual != found.claimed;

@@ -92,6 +92,8 @@ void check_raw_body(const struct subject *on, struct line_ends *ends,
     const struct tally *long_lines = &counts->over_76;
     enum mime_encoding encoding = on->entity->encoding;
     on->entity->traits |= traits_of(content);
+    report_counted_lines(on->report, on->region, content->start, content->stop.line,
+                         counts->crlf + counts->bare_lf.count);
     count_octets(on, &counts->high, &counts->nul);
     if (encoding == ENCODING_BINARY)
         check_binary_body(on, ends, content);

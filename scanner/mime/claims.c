@@ -64,7 +64,7 @@ void claims_add_field(struct claims *claims, span name, span value) {
     bool is_type = span_ieq(name, SPAN("content-type"));
     if (!is_type && !span_ieq(name, SPAN("content-disposition")))
         return;
-    struct arena scratch = arena_on(claims->types.arena->budget);
+    SCRATCH_ARENA(scratch, claims->types.arena->budget);
     struct claims found = claims_on(&scratch);
     const struct mime_entity *parsed = span_find_byte(value, 0, '=') == NO_OFFSET
                                            ? NULL

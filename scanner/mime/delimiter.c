@@ -1,6 +1,6 @@
 /* Boundaries and delimiter lines (RFC 2046 §5.1.1). Only an exact line splits a multipart; lines
  * on which a more lenient reader would split stay content, and are reported. */
-#include "scanner/base/simd.h"
+#include "scanner/base/lanes.h"
 #include "scanner/mime/parser.h"
 
 enum { BOUNDARY_MAX = 70 };
@@ -133,20 +133,22 @@ void read_content(const struct subject *on, const struct frame *frames, size_t s
     content->counts = scan.counts;
 }
 
-static bool is_boundary_char(unsigned char c) {
-    return ascii_is_alnum(c) || span_find_byte(SPAN(" '()+_,-./:=?"), 0, c) != NO_OFFSET;
+/* All but letters, digits, space and '()+_,-./:=? */
+LANES_INLINE lane_mask is_no_boundary_char(lanes bytes, lanes next) {
+    (void)next;
+    return ~(lanes_between(bytes | 0x20, 'a', 'z') | lanes_between(bytes, '+', ':') |
+             lanes_between(bytes, '\'', ')') | (bytes == ' ') | (bytes == '_') |
+             ((bytes | 2) == '?'));
 }
 
 static void check_boundary_text(const struct subject *on, const struct mime_param *param) {
     span value = param->value, trimmed = without_trailing_wsp(value);
-    size_t offset = param->value_offset, bad = 0;
+    size_t offset = param->value_offset, bad = lanes_find(trimmed, 0, is_no_boundary_char);
     if (value.len == 0)
         FAULT(on, BOUNDARY_LENGTH, offset, "The boundary is empty.");
     if (value.len > BOUNDARY_MAX)
         FAULT(on, BOUNDARY_LENGTH, offset, "The boundary %s has %zu characters; the most is %d.",
               QUOTE(value), value.len, BOUNDARY_MAX);
-    while (bad < trimmed.len && is_boundary_char(value.ptr[bad]))
-        bad++;
     if (bad < trimmed.len)
         FAULT(on, BOUNDARY_BAD_CHAR, offset, "The boundary %s holds %s, which no boundary may.",
               QUOTE(value), QUOTE(span_sub(value, bad, 1)));

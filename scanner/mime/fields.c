@@ -209,7 +209,7 @@ void read_fields(const struct subject *on, const struct line_counts *counts) {
     const struct mime_field *firsts[MIME_FIELD_KINDS] = {0};
     span header = span_between(on->region->bytes, entity->header_offset, entity->body_offset);
     bool controls = lanes_find(header, 0, is_control) < header.len;
-    bool may_have_words = span_find_byte(header, 0, '?') != NO_OFFSET;
+    size_t mark = span_find_byte(header, 0, '?');
     size_t utf8 = NO_OFFSET, word = NO_OFFSET;
     for (size_t i = 0; i < entity->field_count; i++) {
         const struct mime_field *field = &entity->fields[i];
@@ -219,7 +219,10 @@ void read_fields(const struct subject *on, const struct line_counts *counts) {
             utf8 = size_min(utf8, check_high_octets(on, field));
         if (field_has_comments(field->kind) && is_whole(on, field))
             check_closed(on, field);
-        if (may_have_words)
+        size_t value_start = field->value_offset - entity->header_offset;
+        if (mark < value_start)
+            mark = span_find_byte(header, value_start, '?');
+        if (mark < value_start + field->value.len)
             word = size_min(word, check_encoded_words(on, field));
         if (field->kind >= MIME_FIELD_KINDS)
             continue;

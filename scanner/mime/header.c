@@ -53,12 +53,11 @@ static void end_field(struct header_reader *reader) {
     buf_add(reader->fields, span_of(&field, sizeof field));
 }
 
-static void start_field(struct header_reader *reader, span line, size_t colon) {
+/* `valid` bytes of the line may stand in a name. */
+static void start_field(struct header_reader *reader, span line, size_t colon, size_t valid) {
     const struct subject *on = reader->on;
-    size_t offset = offset_of(on, line), valid = 0;
+    size_t offset = offset_of(on, line);
     span name = without_trailing_wsp(span_sub(line, 0, colon));
-    while (valid < name.len && name.ptr[valid] > ' ' && name.ptr[valid] < 127)
-        valid++;
     if (name.len == 0)
         FAULT(on, HEADER_NAME_INVALID, offset, "The field %s has no name.", QUOTE(line));
     else if (valid < name.len)
@@ -107,14 +106,16 @@ static bool is_own_delimiter(struct header_reader *reader, span line) {
 /* Takes a line that is neither empty nor a continuation. False if the body starts with it. */
 static bool take_line(struct header_reader *reader, struct line line) {
     const struct subject *on = reader->on;
-    size_t colon = span_find_byte(line.text, 0, ':');
+    size_t valid =
+        field_name_end(reader->text, offset_of(on, line.text)) - offset_of(on, line.text);
+    size_t colon = span_at(line.text, valid) == ':' ? valid : span_find_byte(line.text, valid, ':');
     if (is_own_delimiter(reader, line.text)) {
         FAULT(on, HEADER_SEPARATOR_MISSING, offset_of(on, line.text),
               "No empty line separates the header from its first delimiter, %s.", QUOTE(line.text));
         return false;
     }
     if (colon != NO_OFFSET) {
-        start_field(reader, line.text, colon);
+        start_field(reader, line.text, colon, valid);
         return true;
     }
     if (reader->seen && empty_line_follows(reader, line.next)) {

@@ -4,6 +4,7 @@
 #define MHTSCAN_MIME_LEXER_H
 
 #include "scanner/base/buf.h"
+#include "scanner/base/lanes.h"
 
 struct lexer {
     span text;
@@ -42,6 +43,15 @@ extern const unsigned char LEXICAL_CLASSES[256];
 
 static inline bool is_token_char(unsigned char c) {
     return LEXICAL_CLASSES[c] & IN_TOKEN;
+}
+
+LANES_INLINE lane_mask ends_field_name(lanes bytes, lanes next) {
+    (void)next;
+    return ~lanes_between(bytes, '!', '~') | (bytes == ':');
+}
+
+static inline size_t field_name_end(span text, size_t start) {
+    return size_max(start, lanes_find(text, start, ends_field_name));
 }
 
 /* Whether `text` is one token. */

@@ -333,8 +333,7 @@ struct mime_params read_params(const struct subject *on, struct lexer *lexer) {
         count ? ARENA_ARRAY(on->report->arena, struct mime_param, count) : NULL;
     if (!params)
         return (struct mime_params){0};
-    if (count > 1)
-        qsort(written, count, sizeof *written, by_name_and_form);
+    buf_sort(list, sizeof *written, by_name_and_form);
     const struct mime_param *other_form = NULL;
     for (size_t start = 0, end; start < count; start = end) {
         const struct mime_param *head = &written[start].param;

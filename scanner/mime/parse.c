@@ -321,7 +321,8 @@ bool mime_parse(struct report *report, struct part *part, const struct region *r
     struct parser parser = {
         .report = report, .tree = tree, .ends.file = region, .rebuilt = rebuilt};
     struct workspace *work = &parser.work;
-    work->arena = arena_on(report->arena->budget);
+    max_align_t room[4096 / sizeof(max_align_t)];
+    work->arena = arena_in(report->arena->budget, room, sizeof room);
     work->fields = work->params = work->octets = work->text = buf_on(&work->arena);
     struct mime_entity *top = region ? add_entity(&parser, part, region) : NULL;
     if (!top)

@@ -225,18 +225,26 @@ static void deep_nesting_hides_no_sibling(void **state) {
     assert_only_gap("depth");
 }
 
+static const struct deviation *entry_of(enum check check) {
+    FOR_EACH(struct deviation *, entry, &report.deviations)
+        if ((*entry)->check == check)
+            return *entry;
+    fail_msg("no %s", check_info(check)->id);
+    return NULL;
+}
+
 static void many_bad_lines_give_one_entry_with_a_true_count(void **state) {
     enum { LINES = 100000 };
     (void)state;
     parse_flood(QP "\r\n", "a=3d\n", LINES, "");
     decoded("1.1");
     assert_int_equal(BUF_COUNT(&report.deviations, struct deviation *), 3);
-    const struct deviation *hex = report.tallies[CHECK_QP_LOWERCASE_HEX].newest;
+    const struct deviation *hex = entry_of(CHECK_QP_LOWERCASE_HEX);
     assert_int_equal(hex->count, LINES);
     assert_int_equal(hex->more_offset_count, DEVIATION_MORE_OFFSETS);
     assert_int_equal(hex->more_offsets[3], position("=3d") + 4 * 5);
-    assert_int_equal(report.tallies[CHECK_LINE_BARE_LF].newest->count, LINES);
-    assert_int_equal(report.tallies[CHECK_QP_TRUNCATED_ESCAPE].newest->count, 1);
+    assert_int_equal(entry_of(CHECK_LINE_BARE_LF)->count, LINES);
+    assert_int_equal(entry_of(CHECK_QP_TRUNCATED_ESCAPE)->count, 1);
 }
 
 static void assert_sound_tree(void) {

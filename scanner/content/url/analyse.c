@@ -192,7 +192,7 @@ static void analyse(const struct analysis *analysis, const struct url_use *use) 
 void url_analyse(const struct analysis *analysis, const struct url_use *use) {
     if (!analysis->facts)
         return;
-    struct arena scratch = arena_on(analysis->arena->budget);
+    SCRATCH_ARENA(scratch, analysis->arena->budget);
     struct analysis passing = *analysis;
     passing.arena = &scratch;
     analyse(&passing, use);

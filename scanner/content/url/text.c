@@ -100,7 +100,7 @@ static size_t at_www(const struct finder *finder, size_t at) {
 }
 
 static void at_address(const struct finder *finder, size_t at) {
-    struct arena scratch = arena_on(finder->analysis->arena->budget);
+    SCRATCH_ARENA(scratch, finder->analysis->arena->budget);
     struct analysis passing = *finder->analysis;
     passing.arena = &scratch;
     address_report(&passing, finder->text, at, finder->role);

@@ -1,5 +1,7 @@
 #include "scanner/mime/readings/chromium_header.h"
 
+#include "scanner/mime/lexer.h"
+
 enum { TYPE, ENCODING, LOCATION, ID, FIELDS, OTHER_FIELD = FIELDS, NO_FIELD };
 
 /* A byte that breaks off a match is not tried again as the start of one, so only an odd run of CRs
@@ -47,7 +49,7 @@ static bool take_token(span *rest, bool is_value, span *token) {
     size_t len = 0;
     for (unsigned char c; len < rest->len; len++)
         if ((c = rest->ptr[len]) <= ' ' || c >= 0x7f || c == ';' || c == '"' ||
-            (!is_value && !ascii_is_alnum(c) && strchr("()<>@,:\\/[]?=", c)))
+            (!is_value && !is_token_char(c)))
             break;
     *token = span_sub(*rest, 0, len);
     *rest = span_from(*rest, len);
@@ -55,21 +57,29 @@ static bool take_token(span *rest, bool is_value, span *token) {
     return len > 0;
 }
 
-static bool take_value(span *rest, struct arena *arena, span *value) {
-    if (span_at(*rest, 0) != '"')
-        return take_token(rest, true, value);
-    size_t end = 1;
-    while (end < rest->len && rest->ptr[end] != '"')
-        end += rest->ptr[end] == '\\' ? 2 : 1;
-    unsigned char *text = end < rest->len ? arena_bytes(arena, end) : NULL;
+/* `*end` moves on to the closing quote. */
+static bool take_escaped(span quoted, struct arena *arena, size_t *end, span *value) {
+    while (*end < quoted.len && quoted.ptr[*end] != '"')
+        *end += quoted.ptr[*end] == '\\' ? 2 : 1;
+    unsigned char *text = *end < quoted.len ? arena_bytes(arena, *end) : NULL;
     if (!text)
         return false;
     size_t len = 0;
-    for (size_t i = 1; i < end; i++) {
-        i += rest->ptr[i] == '\\';
-        text[len++] = rest->ptr[i];
+    for (size_t i = 1; i < *end; i++) {
+        i += quoted.ptr[i] == '\\';
+        text[len++] = quoted.ptr[i];
     }
     *value = span_of(text, len);
+    return true;
+}
+
+static bool take_value(span *rest, struct arena *arena, span *value) {
+    if (span_at(*rest, 0) != '"')
+        return take_token(rest, true, value);
+    size_t end = span_skip_to(*rest, 1, '"', '\\', '"', '"');
+    *value = span_between(*rest, 1, end);
+    if (span_at(*rest, end) != '"' && !take_escaped(*rest, arena, &end, value))
+        return false;
     *rest = span_from(*rest, end + 1);
     skip_blanks(rest);
     return true;
@@ -110,10 +120,7 @@ static size_t field_named(span name) {
     static const span names[FIELDS] = {SPAN_INIT("content-type"),
                                        SPAN_INIT("content-transfer-encoding"),
                                        SPAN_INIT("content-location"), SPAN_INIT("content-id")};
-    size_t field = 0;
-    while (field < FIELDS && !span_ieq(name, names[field]))
-        field++;
-    return name.len ? field : NO_FIELD;
+    return name.len ? span_index(name, names, FIELDS) : NO_FIELD;
 }
 
 /* A value is borrowed until a second line joins it: without CRLF, a whole file is one line. */

@@ -1,14 +1,9 @@
 #include "scanner/mime/readings/loose.h"
 
-#include "scanner/base/lanes.h"
-
-LANES_INLINE lane_mask ends_name(lanes bytes, lanes next) {
-    (void)next;
-    return ~lanes_between(bytes, '!', '~') | (bytes == ':');
-}
+#include "scanner/mime/lexer.h"
 
 bool loose_field(span text, size_t *at, struct loose_field *field) {
-    size_t end = size_max(*at, lanes_find(text, *at, ends_name));
+    size_t end = field_name_end(text, *at);
     field->name = span_between(text, *at, end);
     while (end < text.len && (ascii_is_wsp(text.ptr[end]) || text.ptr[end] == 0))
         end++;

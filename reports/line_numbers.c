@@ -1,0 +1,87 @@
+/* One pass over the input serves every place in the report. */
+#include "reports/line_numbers.h"
+
+#include "scanner/base/simd.h"
+
+struct counted {
+    size_t start, end, breaks;
+};
+
+void report_counted_lines(struct report *report, const struct region *region, size_t start,
+                          size_t end, size_t breaks) {
+    enum { WORTH_KEEPING = 4096 };
+    if (end - start < WORTH_KEEPING || !report->bytes.ptr)
+        return;
+    size_t offset = span_offset(report->bytes, span_from(region->bytes, start));
+    size_t count = BUF_COUNT(&report->counted_lines, struct counted);
+    if (offset == NO_OFFSET ||
+        (count && offset < BUF_ITEMS(&report->counted_lines, struct counted)[count - 1].end))
+        return;
+    struct counted counted = {offset, offset + (end - start), breaks};
+    buf_add(&report->counted_lines, span_of(&counted, sizeof counted));
+}
+
+struct counter {
+    span input;
+    const struct counted *next;
+    size_t known_left;
+    size_t at, line, line_start;
+};
+
+static size_t count_between(const struct counter *counter, size_t start, size_t end) {
+    return span_count_byte(span_between(counter->input, start, end), '\n');
+}
+
+static void count_to(struct counter *counter, size_t offset) {
+    span passed = span_between(counter->input, counter->at, offset);
+    size_t at = counter->at, end = at + passed.len, breaks = 0;
+    for (; counter->known_left && counter->next->end <= end; counter->known_left--) {
+        const struct counted *known = counter->next++;
+        if (known->start < at)
+            continue;
+        breaks += count_between(counter, at, known->start) + known->breaks;
+        at = known->end;
+    }
+    breaks += count_between(counter, at, end);
+    if (breaks)
+        counter->line_start = counter->at + span_rfind_byte(passed, '\n') + 1;
+    counter->line += breaks;
+    counter->at = end;
+}
+
+struct query {
+    size_t offset;
+    size_t *line, *column;
+};
+
+static int by_offset(const void *a, const void *b) {
+    return size_compare(((const struct query *)a)->offset, ((const struct query *)b)->offset);
+}
+
+static void ask(struct buf *queries, struct query query) {
+    buf_add(queries, span_of(&query, sizeof query));
+}
+
+void report_number_lines(struct report *report) {
+    struct buf queries = buf_on(report->arena);
+    FOR_EACH(struct deviation *, each, &report->deviations) {
+        struct deviation *entry = *each;
+        if (entry->related_part)
+            ask(&queries, (struct query){entry->related_offset, &entry->related_line, NULL});
+        ask(&queries, (struct query){entry->place.offset, &entry->line, &entry->column});
+    }
+    FOR_EACH(struct finding, finding, &report->findings)
+        ask(&queries, (struct query){finding->place.offset, &finding->line, &finding->column});
+    buf_sort(&queries, sizeof(struct query), by_offset);
+    struct counter counter = {.input = report->bytes,
+                              .next = BUF_ITEMS(&report->counted_lines, struct counted),
+                              .known_left = BUF_COUNT(&report->counted_lines, struct counted),
+                              .line = 1};
+    FOR_EACH(const struct query, query, &queries) {
+        count_to(&counter, query->offset);
+        *query->line = counter.line;
+        if (query->column)
+            *query->column = counter.at - counter.line_start + 1;
+    }
+    buf_free(&queries);
+}
