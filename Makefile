@@ -23,7 +23,7 @@ HARDENING := -fstack-protector-strong -fstack-clash-protection \
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
                                -fno-omit-frame-pointer)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZERS) \
-          -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP
+          -fPIC -fno-plt -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(SANITIZERS) $(CFLAGS) -Wl,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
 LIBS := $(call package_libs,$(LIBRARY_PACKAGES) libseccomp) -lm $(LDLIBS)
 

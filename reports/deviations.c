@@ -43,7 +43,8 @@ static void count_entry(struct report *report, struct deviation *entry) {
 
 bool report_count(struct report *report, enum check check, struct site site, size_t count) {
     const struct check_info *info = check_info(check);
-    if (count == 0 || (info->flags & CHECK_MAIL_ONLY && site.part->profile != PROFILE_MAIL))
+    if (count == 0 || report->muted ||
+        (info->flags & CHECK_MAIL_ONLY && site.part->profile != PROFILE_MAIL))
         return false;
     site.part->checks[check / 64] |= (uint64_t)1 << check % 64;
     enum level level = level_in(info, site.part->profile);

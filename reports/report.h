@@ -196,6 +196,7 @@ struct chromium_view {
 struct report {
     struct arena *arena;
     enum scan_mode mode;
+    bool muted;        /* it takes no deviation, so their sites need no part */
     span rules_sha256; /* in hex */
 
     span path;

@@ -1,5 +1,6 @@
 #include "scanner/structure.h"
 
+#include "scanner/mime/lone_field.h"
 #include "scanner/mime/readings/salvage.h"
 #include "scanner/mime/readings/splits.h"
 

@@ -104,7 +104,7 @@ static void analyse_views(struct body_host *host, const struct analysis *outer, 
     const struct buf *labels = &host->body->claims->charsets;
     const struct region *source = outer->document.region;
     struct views views = views_choose(source->bytes, BUF_ITEMS(labels, const span),
-                                      BUF_COUNT(labels, span), classes);
+                                      BUF_COUNT(labels, span), classes, !outer->facts);
     if (views.overflowed && outer->facts)
         report_gap(outer->report, GAP_LIMIT, "charsets", analysis_site(outer, 0),
                    "The part names more than %d charsets.", MOST_VIEWS - 1);

@@ -41,7 +41,8 @@ static inline bool ascii_is_base64(unsigned c) {
 
 /* White space as the web platform defines it. */
 static inline bool ascii_is_space(unsigned c) {
-    return c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '\f';
+    const unsigned long long spaces = 1ULL << ' ' | 1 << '\t' | 1 << '\n' | 1 << '\f' | 1 << '\r';
+    return c <= ' ' && spaces >> c & 1;
 }
 
 static inline unsigned char ascii_lower(unsigned char c) {

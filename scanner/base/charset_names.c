@@ -57,10 +57,8 @@ static const span also_registered[] = {
 };
 
 static const char *find_usual(span name) {
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (span_ieq(name, usual[i]))
-            return (const char *)usual[i].ptr;
-    return NULL;
+    size_t index = span_index(name, usual, COUNT_OF(usual));
+    return index < COUNT_OF(usual) ? (const char *)usual[index].ptr : NULL;
 }
 
 /* Goes through the alias table, because ucnv_open would take an unknown label for a file name. */

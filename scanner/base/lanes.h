@@ -19,6 +19,11 @@ LANES_INLINE lane_mask lanes_between(lanes bytes, unsigned char low, unsigned ch
     return (lane_mask)(bytes - low <= (unsigned char)(high - low));
 }
 
+LANES_INLINE lane_mask lanes_unprintable(lanes bytes, lanes next) {
+    (void)next;
+    return ~lanes_between(bytes, ' ', '~');
+}
+
 /* A bit for each marked lane, the first lowest. */
 LANES_INLINE unsigned lanes_bits(lane_mask mask) {
 #if HAVE_SSE2

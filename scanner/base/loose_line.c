@@ -2,16 +2,15 @@
 
 #include "scanner/base/lanes.h"
 
-span loose_line(span text, size_t *at) {
-    size_t start = *at, end = span_skip_to(text, start, '\r', '\n', '\n', '\n');
-    bool crlf = span_at(text, end) == '\r' && span_at(text, end + 1) == '\n';
-    *at = size_min(end + 1 + crlf, text.len);
-    return span_between(text, start, end);
-}
-
 LANES_INLINE lane_mask is_break(lanes bytes, lanes next) {
     (void)next;
     return (bytes == '\r') | (bytes == '\n');
+}
+
+span loose_line(span text, size_t *at) {
+    size_t start = size_min(*at, text.len), end = lanes_find(text, start, is_break);
+    *at = end + (end < text.len) + (span_le16(text, end) == ('\r' | '\n' << 8));
+    return (span){start ? text.ptr + start : text.ptr, end - start};
 }
 
 size_t loose_line_start(span text, size_t floor, size_t at) {

@@ -79,15 +79,9 @@ void utf8_add_visible(struct buf *out, span text) {
     char escape[ESCAPE_SIZE];
     for (size_t at = 0; at < text.len;) {
         size_t start = at;
-        while (at < text.len && text.ptr[at] >= ' ' && text.ptr[at] <= '~')
-            at++;
+        at = lanes_find(text, at, lanes_unprintable);
         buf_add(out, at > start ? span_between(text, start, at) : next_visible(text, &at, escape));
     }
-}
-
-LANES_INLINE lane_mask is_no_plain_character(lanes bytes, lanes next) {
-    (void)next;
-    return ~lanes_between(bytes, ' ', '~');
 }
 
 const char *utf8_quote(char *storage, span text) {
@@ -97,7 +91,7 @@ const char *utf8_quote(char *storage, span text) {
     storage[len++] = '"';
     for (size_t at = 0; at < text.len;) {
         span fitting = span_sub(text, at, QUOTE_SIZE - sizeof cut - len);
-        size_t plain = lanes_find(fitting, 0, is_no_plain_character);
+        size_t plain = lanes_find(fitting, 0, lanes_unprintable);
         memcpy(storage + len, fitting.ptr, plain);
         len += plain;
         if ((at += plain) == text.len)

@@ -184,9 +184,10 @@ static void check_trace_order(const struct checker *checker, const struct mime_f
 }
 
 static enum field_kind find_kind(span name, enum field_kind last) {
-    for (enum field_kind kind = DATE; kind <= last; kind++)
+#pragma GCC unroll 16
+    for (enum field_kind kind = DATE; kind < KINDS; kind++)
         if (span_ieq(name, kinds[kind].name))
-            return kind;
+            return kind <= last ? kind : KINDS;
     return KINDS;
 }
 
@@ -211,7 +212,8 @@ static void check_field(struct checker *checker, const struct mime_field *field)
         return;
     }
     close_resent_block(checker);
-    enum field_kind kind = find_kind(field->name, RECEIVED);
+    enum field_kind kind =
+        field->kind < MIME_FIELD_KINDS ? KINDS : find_kind(field->name, RECEIVED);
     if (kind == KINDS)
         return;
     if (kind >= RETURN_PATH)

@@ -129,6 +129,7 @@ static bool passes(struct evidence *evidence, const struct test *test) {
     return test->kind == TEST_IS ? fits(text, test->text) : span_icontains(text, test->text);
 }
 
+/* Most rows fail this, which looks at no byte. */
 static inline bool may_pass(const struct evidence *evidence, const struct test *test) {
     span text = evidence->texts[test->place];
     return test->kind == TEST_LACKS ? !text.ptr : text.len + 1 >= test->text.len;
@@ -147,10 +148,8 @@ struct authorship writer_identify(struct arena *scratch, const struct mime_entit
         scratch, {[BOUNDARY] = top->boundary, [LOCATION] = location, [MARKUP] = markup}, false};
     take_fields(&evidence, top);
     struct authorship found = {0};
-/* The table has every claim before the first habit. */
-#pragma GCC unroll 64
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        const struct sign *sign = &signs[i];
+    /* The table has every claim before the first habit. */
+    for (const struct sign *sign = signs; sign < signs + COUNT_OF(signs); sign++) {
         const struct writer *writer = &writers[sign->writer];
         const struct writer **slot = sign->is_claim ? &found.claimed : &found.habitual;
         bool would_confirm = !sign->is_claim && writer == found.claimed;

@@ -82,7 +82,8 @@ static const char *guess_unmarked(span bytes) {
     return bytes.ptr[0] ? "UTF-16LE" : "UTF-16BE";
 }
 
-struct views views_choose(span bytes, const span *labels, size_t label_count, unsigned classes) {
+struct views views_choose(span bytes, const span *labels, size_t label_count, unsigned classes,
+                          bool first_only) {
     size_t bom_length;
     struct chooser chooser = {.bytes = bytes, .ascii = span_skip_ascii(bytes, 0) == bytes.len};
     add_label(&chooser, charset_from_bom(bytes, &bom_length));
@@ -104,6 +105,8 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
     if (!chooser.views.count)
         add_view(&chooser,
                  chooser.ascii || utf8_find_invalid(bytes) == NO_OFFSET ? "UTF-8" : "windows-1252");
+    if (first_only)
+        return chooser.views;
     if (escapes && !chooser.first_label)
         add_view(&chooser, "ISO-2022-JP");
     if (span_find_byte(bytes, 0, 0) != NO_OFFSET)

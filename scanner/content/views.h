@@ -20,8 +20,10 @@ struct views {
     bool labels_disagree;
 };
 
-/* `classes` has the bit 1 << class for each way in which the bytes will be read. */
-struct views views_choose(span bytes, const span *labels, size_t label_count, unsigned classes);
+/* `classes` has the bit 1 << class for each way in which the bytes will be read. With `first_only`,
+ * later views may be left out. */
+struct views views_choose(span bytes, const span *labels, size_t label_count, unsigned classes,
+                          bool first_only);
 /* Sets `*text` to the view's text in UTF-8. False without memory. */
 bool view_open(const struct view *view, const struct region *source, struct arena *arena,
                struct region *text);

@@ -36,8 +36,7 @@ static void check_lines(const struct subject *on, struct line_ends *ends,
 
 static size_t characters_in_line_at(const struct subject *on, size_t offset) {
     span text = on->region->bytes;
-    while (offset && text.ptr[offset - 1] != '\n')
-        offset--;
+    offset = span_rfind_byte(span_sub(text, 0, offset), '\n') + 1;
     span line = line_at(text, offset).text;
     return utf8_find_invalid(line) == NO_OFFSET ? count_characters(line) : line.len;
 }

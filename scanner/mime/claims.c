@@ -1,6 +1,6 @@
 #include "scanner/mime/claims.h"
 
-#include "scanner/base/loose_line.h"
+#include "scanner/mime/lone_field.h"
 
 void claims_add(struct buf *list, span value) {
     if (value.len)
@@ -22,24 +22,6 @@ static void add_parsed(struct claims *claims, const struct mime_entity *entity) 
         claims_add(&claims->types, entity->type);
     add_params(claims, entity->disposition_params);
     add_params(claims, entity->type_params);
-}
-
-const struct mime_entity *mime_parse_lone_field(struct arena *arena, span name, span value) {
-    struct buf header = buf_on(arena);
-    buf_add(&header, name);
-    buf_add_byte(&header, ':');
-    for (size_t at = 0; at < value.len;)
-        buf_add(&header, loose_line(value, &at));
-    buf_add(&header, SPAN("\r\n\r\n"));
-    struct region *region = ARENA_NEW(arena, struct region);
-    if (!region || header.failed)
-        return NULL;
-    region->bytes = buf_span(&header);
-    struct report unread;
-    report_start(&unread, arena, MODE_VALIDATE, NO_SPAN);
-    struct part *part = report_add_part(&unread, NULL, "mime");
-    struct mime_tree tree;
-    return part && mime_parse(&unread, part, region, false, &tree) ? tree.top : NULL;
 }
 
 /* The type as far as it is well spelt, which is what a lenient reader goes by. */

@@ -26,7 +26,4 @@ void claims_add_entity(struct claims *claims, const struct mime_entity *entity);
 /* Adds what a Content-Type or Content-Disposition field says, and ignores any other. */
 void claims_add_field(struct claims *claims, span name, span value);
 
-/* Parses one field as if it were a whole header, and records nothing. NULL without memory. */
-const struct mime_entity *mime_parse_lone_field(struct arena *arena, span name, span value);
-
 #endif

@@ -52,10 +52,11 @@ static void survey_field(struct survey *survey, struct loose_field field) {
     }
 }
 
-static struct survey survey_header(span text, size_t at) {
+static struct survey survey_header(span text, size_t at, bool until_mail) {
     struct survey survey = {.head.offset = at};
     struct loose_field field;
-    for (size_t strays = 0; at < text.len && strays < MOST_STRAY_LINES;) {
+    for (size_t strays = 0;
+         at < text.len && strays < MOST_STRAY_LINES && !(until_mail && survey.head.travelled);) {
         if (loose_field(text, &at, &field))
             survey_field(&survey, field);
         else if (span_starts(span_from(text, at), SPAN("--")) || !loose_line(text, &at).len)
@@ -78,7 +79,7 @@ static bool starts_with_field(span text, size_t at) {
     return true;
 }
 
-struct mime_head mime_head_at_start(span bytes, struct arena *scratch) {
+static struct mime_head head_at_start(span bytes, bool until_mail, struct arena *scratch) {
     size_t at;
     const char *charset = charset_from_bom(bytes, &at);
     if (charset && !charset_has_crlf(charset)) {
@@ -93,11 +94,19 @@ struct mime_head mime_head_at_start(span bytes, struct arena *scratch) {
         loose_line(bytes, &at);
     if (!starts_with_field(bytes, at))
         return (struct mime_head){0};
-    struct survey survey = survey_header(bytes, at);
+    struct survey survey = survey_header(bytes, at, until_mail);
     survey.head.offset = 0;
     survey.head.travelled |= enveloped;
     survey.head.found = survey.head.typed || survey.mail_fields > 0 || enveloped;
     return survey.head;
+}
+
+struct mime_head mime_head_at_start(span bytes, struct arena *scratch) {
+    return head_at_start(bytes, false, scratch);
+}
+
+struct mime_head mime_head_of_input(span bytes, struct arena *scratch) {
+    return head_at_start(bytes, true, scratch);
 }
 
 /* Goes back over the fields and folds before the line at `at`. */
@@ -140,7 +149,7 @@ struct mime_head mime_head_inside(span bytes) {
             continue;
         }
         bool starts_line = at == 0 || loose_break_before(bytes, at) < at;
-        struct survey survey = survey_header(bytes, header_start(bytes, floor, at));
+        struct survey survey = survey_header(bytes, header_start(bytes, floor, at), false);
         if (survey.multipart ? part_follows(bytes, survey.end, &searched)
                              : survey.encoded && starts_line) {
             survey.head.found = true;

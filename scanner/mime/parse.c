@@ -81,7 +81,14 @@ static span take_filler(struct parser *parser, const struct subject *on, const c
     return span_between(on->region->bytes, content->start, content->end);
 }
 
+/* Nearly all are short and plain, with nothing to count but their CRLF. */
 static void take_delimiter(struct parser *parser, const struct subject *on, struct stop stop) {
+    span line = span_between(on->region->bytes, stop.line, stop.next);
+    if (span_ends(line, SPAN("\r\n")) && line.len <= LINE_ADVISED_MAX &&
+        lanes_find(line, 0, lanes_unprintable) == line.len - 2) {
+        parser->ends.crlf += on->region == parser->ends.file;
+        return;
+    }
     read_content(on, NULL, stop.line, stop.next, &parser->content);
     take_framing(parser, on);
 }

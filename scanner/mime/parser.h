@@ -67,8 +67,8 @@ static inline span without_trailing_wsp(span text) {
 }
 
 static inline size_t count_characters(span text) {
-    size_t count = 0;
-    for (size_t at = 0; at < text.len; count++)
+    size_t count = span_skip_ascii(text, 0);
+    for (size_t at = count; at < text.len; count++)
         utf8_next(text, &at);
     return count;
 }

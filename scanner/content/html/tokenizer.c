@@ -24,13 +24,8 @@ INLINE span between(cursor start, cursor end) {
     return span_of(start, (size_t)(end - start));
 }
 
-INLINE bool is_space(unsigned char c) {
-    const uint64_t spaces = 1ULL << ' ' | 1 << '\t' | 1 << '\n' | 1 << '\f' | 1 << '\r';
-    return c <= ' ' && spaces >> c & 1;
-}
-
 INLINE cursor skip_spaces(cursor at, cursor end) {
-    while (at < end && is_space(*at))
+    while (at < end && ascii_is_space(*at))
         at++;
     return at;
 }
@@ -73,12 +68,12 @@ INLINE cursor skip_word(cursor at, cursor end, unsigned char a, unsigned char b)
             continue;
         }
         at += __builtin_ctz(hits);
-        if (*at >= ' ' || is_space(*at))
+        if (*at >= ' ' || ascii_is_space(*at))
             return at;
         at++;
     }
 #endif
-    while (at < end && !is_space(*at) && *at != '>' && *at != a && *at != b)
+    while (at < end && !ascii_is_space(*at) && *at != '>' && *at != a && *at != b)
         at++;
     return at;
 }
@@ -110,7 +105,7 @@ bool tag_next_attribute(span *rest, struct tag_attribute *attribute) {
     if (!rest->len)
         return false;
     cursor at = rest->ptr, end = at + rest->len;
-    while (at < end && (is_space(*at) || *at == '/'))
+    while (at < end && (ascii_is_space(*at) || *at == '/'))
         at++;
     if (at == end || *at == '>')
         return false;
@@ -145,7 +140,7 @@ INLINE cursor read_tag(cursor at, cursor end, struct token *tag, bool xml) {
     while (at < end) {
         if (*at == '>')
             return at + 1;
-        if (is_space(*at)) {
+        if (ascii_is_space(*at)) {
             at++;
         } else if (*at == '/') {
             tag->self_closing = ++at < end && *at == '>';
@@ -275,7 +270,7 @@ void tokenizer_next(struct tokenizer *tokenizer, struct token *token) {
 /* Whether `name` stands at `at` as a whole tag name. */
 static bool names_element(span text, size_t at, span name) {
     unsigned char next = span_at(text, at + name.len);
-    return (is_space(next) || next == '/' || next == '>') && name.len &&
+    return (ascii_is_space(next) || next == '/' || next == '>') && name.len &&
            span_istarts(span_from(text, at), name);
 }
 
