@@ -2,8 +2,18 @@
  * time that depends only on the depth of the part. */
 #include "rules/engine/judge.h"
 
-static struct mark *find_mark(const struct judge *judge, const struct requirement *requirement,
+/* Most parts come in order and most censuses are never read, so marks are filed only on demand. */
+static struct mark *find_mark(struct judge *judge, const struct requirement *requirement,
                               const struct part *part) {
+    struct census *census = &judge->censuses[requirement->index];
+    if (part->index >= census->parts_seen)
+        return NULL;
+    for (struct mark *mark = census->marks; mark != census->filed; mark = mark->next) {
+        struct table_entry *entry = table_put(&judge->marks, span_of(mark->key, sizeof mark->key));
+        if (entry)
+            entry->value = mark;
+    }
+    census->filed = census->marks;
     size_t key[] = {requirement->index, part->index};
     return table_get(&judge->marks, span_of(key, sizeof key));
 }
@@ -21,11 +31,8 @@ static struct mark *make_mark(struct judge *judge, const struct requirement *req
         return NULL;
     *mark = (struct mark){
         .next = census->marks, .key = {requirement->index, part->index}, .part = part};
-    struct table_entry *entry = table_put(&judge->marks, span_of(mark->key, sizeof mark->key));
-    if (!entry)
-        return NULL;
-    entry->value = census->marks = census->newest = mark;
-    return mark;
+    census->parts_seen = size_max(census->parts_seen, part->index + 1);
+    return census->marks = census->newest = mark;
 }
 
 void census_count(struct judge *judge, const struct requirement *requirement,
@@ -69,7 +76,7 @@ static void complete(struct judge *judge, const struct requirement *requirement)
     }
 }
 
-static struct mark mark_of(const struct judge *judge, const struct requirement *requirement,
+static struct mark mark_of(struct judge *judge, const struct requirement *requirement,
                            const struct part *part) {
     const struct mark *mark = part ? find_mark(judge, requirement, part) : NULL;
     return mark ? *mark : (struct mark){0};

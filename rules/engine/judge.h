@@ -58,6 +58,8 @@ struct mark {
 
 struct census {
     struct mark *marks, *newest;
+    const struct mark *filed; /* it and the older marks are in the judge's table */
+    size_t parts_seen;        /* no part from this index on has a mark */
     size_t total;
     bool complete;
 };

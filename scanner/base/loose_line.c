@@ -31,10 +31,7 @@ span loose_cut_line(span *rest) {
 }
 
 size_t loose_find_line(span text, size_t from, span opening) {
-    size_t last = opening.len - 1;
-    for (size_t at = from;
-         (at = span_skip_to_pair(text, at, opening.ptr[0], last, opening.ptr[last])) < text.len;
-         at++)
+    for (size_t at = from; (at = span_skip_to_likeness(text, at, opening)) < text.len; at++)
         if ((!at || ascii_is_break(text.ptr[at - 1])) && span_starts(span_from(text, at), opening))
             return at;
     return NO_OFFSET;

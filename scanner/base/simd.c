@@ -17,26 +17,27 @@ TARGET_AVX2 static size_t skip_ascii_blocks(span s, size_t at) {
     return at;
 }
 
-TARGET_AVX2 static inline __m256i holds_pair(span s, size_t at, unsigned char first,
-                                             size_t distance, unsigned char last) {
-    const __m256i fold = _mm256_set1_epi8(0x20);
-    return _mm256_and_si256(simd_is(_mm256_or_si256(load(s, at), fold), (char)first),
-                            simd_is(_mm256_or_si256(load(s, at + distance), fold), (char)last));
+TARGET_AVX2 static inline __m256i holds(span s, size_t at, unsigned char byte) {
+    return simd_is(load(s, at) | _mm256_set1_epi8(0x20), (char)(byte | 0x20));
 }
 
-/* `s` has room for a block of pairs. The last block may overlap what has been searched. */
-TARGET_AVX2 static size_t skip_to_pair_avx2(span s, size_t at, unsigned char first, size_t distance,
-                                            unsigned char last) {
-    size_t end = s.len - distance;
+TARGET_AVX2 static inline __m256i holds_likeness(span s, size_t at, span needle) {
+    size_t middle = needle.len / 2, last = needle.len - 1;
+    return holds(s, at, needle.ptr[0]) & holds(s, at + middle, needle.ptr[middle]) &
+           holds(s, at + last, needle.ptr[last]);
+}
+
+/* `s` has room for a block of needles. The last block may overlap what has been searched. */
+TARGET_AVX2 static size_t skip_to_likeness_avx2(span s, size_t at, span needle) {
+    size_t end = s.len - needle.len + 1;
     for (; end - at >= 64; at += 64) {
-        __m256i low = holds_pair(s, at, first, distance, last),
-                high = holds_pair(s, at + 32, first, distance, last);
-        if (simd_mask(_mm256_or_si256(low, high)))
+        __m256i low = holds_likeness(s, at, needle), high = holds_likeness(s, at + 32, needle);
+        if (simd_mask(low | high))
             return at + (size_t)__builtin_ctzll(simd_bits(low, high));
     }
     for (; at < end; at += 32) {
         size_t block = size_min(at, end - 32);
-        uint32_t hits = simd_mask(holds_pair(s, block, first, distance, last)) >> (at - block);
+        uint32_t hits = simd_mask(holds_likeness(s, block, needle)) >> (at - block);
         if (hits)
             return at + (size_t)__builtin_ctz(hits);
     }
@@ -73,18 +74,16 @@ size_t span_skip_ascii(span s, size_t from) {
     return at;
 }
 
-size_t span_skip_to_pair(span s, size_t from, unsigned char first, size_t distance,
-                         unsigned char last) {
-    if (from >= s.len || distance >= s.len - from)
+size_t span_skip_to_likeness(span s, size_t from, span needle) {
+    if (from >= s.len || needle.len > s.len - from)
         return s.len;
-    first |= 0x20;
-    last |= 0x20;
+    size_t last = needle.len - 1;
 #if HAVE_AVX2
-    if (s.len - distance >= 32 && cpu_has_avx2())
-        return skip_to_pair_avx2(s, from, first, distance, last);
+    if (s.len - last >= 32 && cpu_has_avx2())
+        return skip_to_likeness_avx2(s, from, needle);
 #endif
-    for (size_t at = from; at < s.len - distance; at++)
-        if ((s.ptr[at] | 0x20) == first && (s.ptr[at + distance] | 0x20) == last)
+    for (size_t at = from; at < s.len - last; at++)
+        if (!(((s.ptr[at] ^ needle.ptr[0]) | (s.ptr[at + last] ^ needle.ptr[last])) & ~0x20))
             return at;
     return s.len;
 }

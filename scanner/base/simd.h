@@ -75,10 +75,9 @@ static inline __attribute__((always_inline)) size_t span_skip_to(span s, size_t 
 
 /* The offset of the first byte over 127 at or after `from`, or `s.len`. */
 size_t span_skip_ascii(span s, size_t from);
-/* The first offset at or after `from` that may hold `first` with `last` at `distance` bytes further
- * on, in either case; or `s.len`. It can give false hits, but skips no true one. */
-size_t span_skip_to_pair(span s, size_t from, unsigned char first, size_t distance,
-                         unsigned char last);
+/* The first offset at or after `from` that may hold `needle`, which is not empty, in either case;
+ * or `s.len`. It looks at a few bytes only, so it can give false hits, but it skips no true one. */
+size_t span_skip_to_likeness(span s, size_t from, span needle);
 size_t span_count_byte(span s, unsigned char byte);
 
 #endif

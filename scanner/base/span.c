@@ -9,7 +9,7 @@ static inline __attribute__((always_inline)) size_t find_by_ends(span s, size_t 
     if (needle.len == 0)
         return from;
     for (size_t at = from;; at++) {
-        at = span_skip_to_pair(s, at, needle.ptr[0], needle.len - 1, needle.ptr[needle.len - 1]);
+        at = span_skip_to_likeness(s, at, needle);
         if (at == s.len)
             return NO_OFFSET;
         if (starts(span_from(s, at), needle))

@@ -3,11 +3,11 @@
 #include "scanner/worker/worker.h"
 
 #include "scanner/worker/descriptors.h"
+#include "scanner/worker/heap.h"
 #include "scanner/worker/sandbox.h"
 #include "scanner/worker/write_fully.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +18,6 @@ enum {
     READ_SIZE = 128 << 10,
     SMALL_INPUT = 128 << 10, /* copying this much is cheaper than mapping it */
     KEPT_BUFFER = 4 << 20,
-    KEPT_HEAP = 64 << 20,
     LIBRARY_MEMORY = 256 << 20, /* for what is not charged to the scan's budget */
     NS_PER_BYTE = 1,            /* about the least that a job takes */
     HOLD_BATCH_NS = 3000000,
@@ -230,26 +229,9 @@ static void serve_job(struct worker *worker, struct wire_progress *progress, siz
     progress->running = 0;
 }
 
-/* Freed memory stays in the heap, so that the next scan takes no page faults, and the start of the
- * heap asks for huge pages, so that the first scans take few. Gives a block that fills the small
- * pages before them. */
-static void *prepare_heap(void) {
-    enum { HUGE_PAGE = 2 << 20, HUGE_START = KEPT_HEAP / 4 };
-    mallopt(M_MMAP_THRESHOLD, KEPT_HEAP / 2);
-    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
-    mallopt(M_TOP_PAD, 1 << 20);
-    char *start = malloc(HUGE_START);
-    if (!start)
-        return NULL;
-    size_t lead = HUGE_PAGE - (uintptr_t)start % HUGE_PAGE;
-    madvise(start + lead, HUGE_START - lead, MADV_HUGEPAGE);
-    return realloc(start, lead);
-}
-
 void worker_run(const struct pool_settings *settings, int socket, struct wire_progress *progress) {
     sandbox_detach(socket);
-    void *volatile filler = prepare_heap();
-    (void)filler;
+    heap_prepare();
     struct budget budget;
     budget_start_unlimited(&budget);
     struct arena arena = arena_on(&budget);

@@ -307,10 +307,14 @@ struct lexeme script_lex_any(struct script_lexer *lexer) {
         take_basic(lexer, &lexeme, c);
     else
         take_javascript(lexer, &lexeme, c);
-    if (lexeme.kind != LEXEME_SYMBOL)
-        lexeme.symbol = 0;
     lexer->at = lexeme.end;
-    return lexeme;
+    /* Field by field: a copy of the whole would wait for the stores of its pieces. */
+    return (struct lexeme){at,
+                           lexeme.end,
+                           lexeme.kind,
+                           lexeme.kind == LEXEME_SYMBOL ? lexeme.symbol : 0,
+                           lexeme.closer,
+                           lexeme.escaped};
 }
 
 struct lexeme script_lex(struct script_lexer *lexer) {

@@ -2,7 +2,7 @@
  * WORDS), where each word of TEXT is the number, in that radix, of an entry in WORDS. */
 #include "scanner/content/script/evaluate.h"
 
-enum { MAX_RADIX = 62, MAX_DECODER_LEXEMES = 400 };
+enum { MAX_RADIX = 62, NO_WORD = 0xff, LONGEST_GAP = 16, MAX_DECODER_LEXEMES = 400 };
 
 static bool take_outline(struct parser *parser) {
     parser_advance(parser);
@@ -22,18 +22,20 @@ static bool take_outline(struct parser *parser) {
     return parser_take(parser, '}') && parser_take(parser, '(');
 }
 
-/* NO_OFFSET if the word is no number in the radix. */
-static size_t word_number(span word, size_t radix) {
-    size_t number = 0;
-    for (size_t at = 0; at < word.len; at++) {
-        unsigned char c = word.ptr[at];
-        size_t digit = ascii_is_digit(c)   ? (size_t)c - '0'
-                       : ascii_is_upper(c) ? (size_t)c - 'A' + 36
-                                           : (size_t)c - 'a' + 10;
-        if (c == '_' || digit >= radix)
-            return NO_OFFSET;
-        number = size_add(size_mul(number, radix), digit);
-    }
+#define DIGIT(c)                                                                                   \
+    (unsigned char)((c) >= '0' && (c) <= '9'   ? (c) - '0'                                         \
+                    : (c) >= 'a' && (c) <= 'z' ? (c) - 'a' + 10                                    \
+                    : (c) >= 'A' && (c) <= 'Z' ? (c) - 'A' + 36                                    \
+                    : (c) == '_'               ? MAX_RADIX                                         \
+                                               : NO_WORD)
+static const unsigned char DIGITS[256] = {FOR_EACH_BYTE(DIGIT)};
+
+/* Moves past a word. NO_OFFSET if it is no number in the radix. */
+static size_t read_word_number(span text, size_t *at, size_t radix) {
+    size_t number = 0, end = *at;
+    for (size_t digit; end < text.len && (digit = DIGITS[text.ptr[end]]) != NO_WORD; end++)
+        number = digit < radix ? size_add(size_mul(number, radix), digit) : NO_OFFSET;
+    *at = end;
     return number;
 }
 
@@ -41,17 +43,19 @@ static span substitute(struct inspection *inspection, span text, size_t radix,
                        const struct value *words) {
     struct buf out = buf_on(inspection->arena);
     for (size_t at = 0; at < text.len;) {
-        size_t end = at;
-        while (ascii_is_alnum(span_at(text, end)) || span_at(text, end) == '_')
-            end++;
-        span piece = span_between(text, at, size_max(end, at + 1));
-        size_t number = end > at ? word_number(piece, radix) : NO_OFFSET;
-        at += piece.len;
-        if (number < words->count && words->items[number].len)
-            piece = words->items[number];
-        if (!inspection_spend(inspection, piece.len))
+        unsigned char *room = buf_reserve(&out, LONGEST_GAP);
+        if (!room)
             break;
-        buf_add(&out, piece);
+        size_t gap = 0;
+        for (; gap < LONGEST_GAP && at < text.len && DIGITS[text.ptr[at]] == NO_WORD; at++)
+            room[gap++] = text.ptr[at];
+        out.len += gap;
+        size_t start = at, number = read_word_number(text, &at, radix);
+        bool listed = at > start && number < words->count && words->items[number].len;
+        span word = listed ? words->items[number] : span_between(text, start, at);
+        if (!inspection_spend(inspection, gap + word.len))
+            break;
+        buf_add(&out, word);
     }
     return buf_span(&out);
 }

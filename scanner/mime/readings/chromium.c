@@ -56,7 +56,7 @@ static size_t find_delimiter_line(struct splitter *splitter, span boundary, bool
             }
         }
         at = at == from ? skip_known_body(splitter, at, boundary) : at;
-        at = span_skip_to_pair(text, at, '\n', 2, '-') + 1;
+        at = size_min(span_find(text, at, SPAN("\n--")), text.len) + 1;
     }
     splitter->at = text.len;
     return NO_OFFSET;
