@@ -23,30 +23,31 @@ void report_counted_lines(struct report *report, const struct region *region, si
 
 struct counter {
     span input;
-    const struct counted *next;
+    const struct counted *known; /* the first whose end has not been passed */
     size_t known_left;
-    size_t at, line, line_start;
+    size_t at, line;
+    size_t line_at_known; /* at its start, once that has been reached */
 };
 
-static size_t count_between(const struct counter *counter, size_t start, size_t end) {
-    return span_count_byte(span_between(counter->input, start, end), '\n');
+static void count_plainly_to(struct counter *counter, size_t offset) {
+    counter->line += span_count_byte(span_between(counter->input, counter->at, offset), '\n');
+    counter->at = offset;
 }
 
 static void count_to(struct counter *counter, size_t offset) {
-    span passed = span_between(counter->input, counter->at, offset);
-    size_t at = counter->at, end = at + passed.len, breaks = 0;
-    for (; counter->known_left && counter->next->end <= end; counter->known_left--) {
-        const struct counted *known = counter->next++;
-        if (known->start < at)
-            continue;
-        breaks += count_between(counter, at, known->start) + known->breaks;
-        at = known->end;
+    for (; counter->known_left && counter->known->start <= offset; counter->known_left--) {
+        const struct counted *known = counter->known;
+        if (counter->at <= known->start) {
+            count_plainly_to(counter, known->start);
+            counter->line_at_known = counter->line;
+        }
+        if (offset < known->end)
+            break;
+        counter->line = counter->line_at_known + known->breaks;
+        counter->at = known->end;
+        counter->known++;
     }
-    breaks += count_between(counter, at, end);
-    if (breaks)
-        counter->line_start = counter->at + span_rfind_byte(passed, '\n') + 1;
-    counter->line += breaks;
-    counter->at = end;
+    count_plainly_to(counter, offset);
 }
 
 struct query {
@@ -74,14 +75,18 @@ void report_number_lines(struct report *report) {
         ask(&queries, (struct query){finding->place.offset, &finding->line, &finding->column});
     buf_sort(&queries, sizeof(struct query), by_offset);
     struct counter counter = {.input = report->bytes,
-                              .next = BUF_ITEMS(&report->counted_lines, struct counted),
+                              .known = BUF_ITEMS(&report->counted_lines, struct counted),
                               .known_left = BUF_COUNT(&report->counted_lines, struct counted),
                               .line = 1};
+    size_t line_start = 0;
     FOR_EACH(const struct query, query, &queries) {
-        count_to(&counter, query->offset);
+        size_t line_before = counter.line;
+        count_to(&counter, size_min(query->offset, report->bytes.len));
+        if (counter.line > line_before)
+            line_start = span_rfind_byte(span_sub(report->bytes, 0, counter.at), '\n') + 1;
         *query->line = counter.line;
         if (query->column)
-            *query->column = counter.at - counter.line_start + 1;
+            *query->column = counter.at - line_start + 1;
     }
     buf_free(&queries);
 }

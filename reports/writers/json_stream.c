@@ -104,15 +104,17 @@ __attribute__((noinline)) static unsigned char *copy_simple(unsigned char *out, 
     return out;
 }
 
-/* Most texts are short and can stand between quotes as they are. */
+/* Most texts can stand between quotes as they are. The last piece may overlap the one before. */
 static inline unsigned char *copy_text(unsigned char *out, span text) {
-    if (text.len > LANES)
-        return copy_simple(out, text);
-    lanes bytes = lanes_load(text, 0);
-    memcpy(out, &bytes, LANES);
-    if (lanes_bits(needs_a_look(bytes, bytes)) & ((1U << text.len) - 1))
-        return copy_simple(out, text);
-    return out + text.len;
+    size_t last = text.len - size_min(text.len, LANES);
+    for (size_t at = 0;; at = size_min(at + LANES, last)) {
+        lanes bytes = lanes_load(text, at);
+        memcpy(out + at, &bytes, LANES);
+        if (lanes_bits(needs_a_look(bytes, bytes)) & ((1U << size_min(text.len, LANES)) - 1))
+            return copy_simple(out + at, span_from(text, at));
+        if (at == last)
+            return out + text.len;
+    }
 }
 
 /* json-c leaves direction marks and the upper control codes bare, and a terminal obeys them. */

@@ -184,10 +184,11 @@ void references_close(struct conformance *conformance) {
 }
 
 /* A place in a charset view or other passing region, as one in the leaf's decoded body. */
-static struct site lasting_site(const struct node *source, struct site site) {
-    for (; site.region != source->decoded && site.region->outer; site.region = site.region->outer)
-        site.offset = region_outer_offset(site.region, site.offset);
-    return site;
+static inline struct site lasting_site(const struct node *source, const struct region *region,
+                                       size_t offset) {
+    for (; region != source->decoded && region->outer; region = region->outer)
+        offset = region_outer_offset(region, offset);
+    return (struct site){source->entity->part, region, offset};
 }
 
 /* RFC 2557 matches the octets that the document has, so the text goes back into its charset. */
@@ -210,7 +211,7 @@ static void take_base(struct conformance *conformance, struct node *source, span
     struct buf octets = buf_on(conformance->arena);
     add_octets(&octets, uri, charset);
     source->base_element = buf_span(&octets);
-    source->base_site = lasting_site(source, site);
+    source->base_site = lasting_site(source, site.region, site.offset);
     if (!uri_scheme(uri).ptr)
         DEVIATE(conformance->report, CHECK_REF_BASE_ELEMENT, site,
                 "The base element has the relative URI %s.", QUOTE(uri));
@@ -239,7 +240,7 @@ void conformance_add_reference(struct conformance *conformance, const struct mim
     add_octets(&waiting->text, uri, charset);
     struct waiting_reference *item = BUF_PUSH(&waiting->items, struct waiting_reference);
     if (item)
-        *item = (struct waiting_reference){lasting_site(source, site), start,
+        *item = (struct waiting_reference){lasting_site(source, site.region, site.offset), start,
                                            waiting->text.len - start, uses_of(reference)};
     if (BUF_COUNT(&waiting->items, struct waiting_reference) >= MOST_WAITING)
         settle_waiting(conformance);

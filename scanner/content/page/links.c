@@ -40,21 +40,19 @@ static bool leaves_document(span url) {
     return url.len && url.ptr[0] != '#';
 }
 
-static struct url_use in_setting(const struct page *page, const struct url_use *use) {
-    struct url_use result = *use;
-    result.text = span_trim(use->text);
-    result.base = page->base;
-    result.in_svg = page->svg_depth;
-    return result;
+static void add_setting(const struct page *page, struct url_use *use) {
+    use->text = span_trim(use->text);
+    use->base = page->base;
+    use->in_svg = page->svg_depth;
 }
 
-void links_refer(struct page *page, enum reference_kind kind, const struct url_use *use) {
-    struct url_use url = in_setting(page, use);
-    if (!leaves_document(url.text))
+void links_refer(struct page *page, enum reference_kind kind, struct url_use *use) {
+    add_setting(page, use);
+    if (!leaves_document(use->text))
         return;
-    pass_reference(page, kind, &url);
+    pass_reference(page, kind, use);
     if (page->scanning)
-        url_analyse(page->analysis, &url);
+        url_analyse(page->analysis, use);
 }
 
 void page_load(struct page *page, span url, span source, span element, span attribute) {
@@ -85,30 +83,30 @@ void links_close(struct page *page) {
     link->text.len = 0;
 }
 
-static void open_link(struct page *page, const struct token *tag, const struct url_use *use) {
+static void open_link(struct page *page, const struct token *tag, struct url_use *use) {
     links_close(page);
-    struct url_use url = in_setting(page, use);
-    if (!leaves_document(url.text))
+    add_setting(page, use);
+    if (!leaves_document(use->text))
         return;
-    pass_reference(page, REFERENCE_NAVIGATES, &url);
+    pass_reference(page, REFERENCE_NAVIGATES, use);
     if (!page->scanning)
         return;
     if (tag_has(tag, ATTRIBUTE_DOWNLOAD))
-        url.download = page_value(page, tag->attributes[ATTRIBUTE_DOWNLOAD].value);
-    page->link.use = url;
+        use->download = page_value(page, tag->attributes[ATTRIBUTE_DOWNLOAD].value);
+    page->link.use = *use;
     page->link.open = true;
     if (tag->element == ELEMENT_AREA)
         links_close(page);
 }
 
-static void set_base(struct page *page, const struct url_use *use) {
-    struct url_use url = in_setting(page, use);
-    pass_reference(page, REFERENCE_BASE, &url);
-    if (!page->scanning || !url.text.len)
+static void set_base(struct page *page, struct url_use *use) {
+    add_setting(page, use);
+    pass_reference(page, REFERENCE_BASE, use);
+    if (!page->scanning || !use->text.len)
         return;
-    url_analyse(page->analysis, &url);
+    url_analyse(page->analysis, use);
     if (!page->base.ptr)
-        page_set_base(page, url.text);
+        page_set_base(page, use->text);
 }
 
 static struct purpose link_purpose(struct page *page, const struct token *tag) {

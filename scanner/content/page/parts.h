@@ -18,7 +18,8 @@ span page_origin(const struct page *page);
 bool page_is_attached(const struct page *page);
 
 /* links.c */
-void links_refer(struct page *page, enum reference_kind kind, const struct url_use *use);
+/* Trims the text of `use`, and fills in what the page knows. */
+void links_refer(struct page *page, enum reference_kind kind, struct url_use *use);
 void links_attribute(struct page *page, const struct token *tag, enum attribute kind,
                      const struct tag_attribute *attribute);
 void links_element(struct page *page, const struct token *tag);
