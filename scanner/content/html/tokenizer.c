@@ -92,7 +92,8 @@ INLINE cursor read_attribute(cursor at, cursor end, struct tag_attribute *attrib
     }
     at = skip_spaces(at + 1, end);
     if (at < end && (*at == '"' || *at == '\'')) {
-        cursor close = skip_to_byte(at + 1, end, *at);
+        cursor close =
+            *at == '"' ? skip_to_byte(at + 1, end, '"') : skip_to_byte(at + 1, end, '\'');
         attribute->value = between(at + 1, close);
         return close < end ? close + 1 : end;
     }
@@ -126,9 +127,9 @@ static void identify_prefixed(struct token *tag, cursor end, bool xml) {
 }
 
 /* Reads from a tag's name to its ">", and returns NULL if the text ends first. */
-INLINE cursor read_tag(cursor at, cursor end, struct token *tag, bool xml) {
-    cursor name = at;
-    at = skip_word(at + 1, end, '/', '/');
+INLINE cursor read_tag(cursor open, cursor end, struct token *tag, bool xml) {
+    /* The search need not wait for the test of the slash, since no name ends at its first byte. */
+    cursor name = open + 1 + (open[1] == '/'), at = skip_word(open + 2, end, '/', '/');
     tag->data = between(name, at);
     tag->element = element_find(tag->data, (size_t)(end - name));
     tag->traits = element_names[tag->element].traits;
@@ -250,7 +251,7 @@ void tokenizer_next(struct tokenizer *tokenizer, struct token *token) {
         }
         if (starts_name(open[1 + closing], tokenizer->xml)) {
             token->kind = closing ? TOKEN_END_TAG : TOKEN_START_TAG;
-            after = read_tag(open + 1 + closing, end, token, tokenizer->xml);
+            after = read_tag(open, end, token, tokenizer->xml);
             break;
         }
         if (closing || open[1] == '!' || open[1] == '?') {
