@@ -59,9 +59,14 @@ void request_begin(struct request *request) {
     move_to(request, REQUEST_RECEIVING);
 }
 
+static void refuse(struct request *request, enum gap_reason reason, const char *kind,
+                   const char *message) {
+    request->job.rules = request->all->rules;
+    job_fail(&request->job, reason, kind, message);
+}
+
 static void fail_as_overload(struct request *request) {
-    job_fail(&request->job, GAP_INTERNAL, "overload",
-             "The scanner is overloaded. Try again later.");
+    refuse(request, GAP_INTERNAL, "overload", "The scanner is overloaded. Try again later.");
 }
 
 static void shed(struct request *request) {
@@ -136,8 +141,7 @@ void request_submit(struct request *request) {
         char message[100];
         snprintf(message, sizeof message, "The input is over the limit of %zu bytes.",
                  request->options.limits.input);
-        request->job.rules = request->all->rules;
-        job_fail(&request->job, GAP_LIMIT, "size", message);
+        refuse(request, GAP_LIMIT, "size", message);
     } else if (request->state == REQUEST_SHED) {
         fail_as_overload(request);
     } else {

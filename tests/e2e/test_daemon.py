@@ -234,7 +234,9 @@ def test_a_long_wait_is_a_temporary_failure_on_every_listener(server_folder, sen
             waiting = send(daemon.clamd, instream(mail.CLEAN))
             assert milter_scan(daemon.milter, mail.CLEAN).action == "tempfail"
             response = http_request(daemon.http, "POST", "/v1/scan", mail.CLEAN)
-            assert (response.status, json.loads(response.body)["verdict"]) == (503, "incomplete")
+            report = json.loads(response.body)
+            assert (response.status, report["verdict"]) == (503, "incomplete")
+            assert report["scanner"]["rules_sha256"] == daemon.log("ready")[0]["rules_sha256"]
             assert read_to_end(waiting) == OVERLOAD
 
 
