@@ -75,8 +75,9 @@ void buf_sort(struct buf *buf, size_t size, int (*compare)(const void *, const v
 /* Points `item` at each in turn. The buffer must not grow meanwhile. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_EACH(type, item, buf)                                                                  \
-    for (type *item = BUF_ITEMS(buf, type);                                                        \
-         item && item < BUF_ITEMS(buf, type) + BUF_COUNT(buf, type); item++)
+    for (__typeof__(type) *item = BUF_ITEMS(buf, type),                                            \
+                          *item##_end = item ? item + BUF_COUNT(buf, type) : item;                 \
+         item != item##_end; item++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

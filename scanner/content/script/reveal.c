@@ -1,5 +1,6 @@
 #include "scanner/content/script/reveal.h"
 
+#include "scanner/base/lanes.h"
 #include "scanner/content/file/format.h"
 #include "scanner/content/script/looks.h"
 #include "scanner/content/script/peel.h"
@@ -45,6 +46,25 @@ static span sensitive_word_at(const struct vocabulary *vocabulary, span text, si
     return NO_SPAN;
 }
 
+LANES_INLINE lane_mask is_no_letter(lanes bytes, lanes next) {
+    (void)next;
+    return ~lanes_between(bytes | 0x20, 'a', 'z');
+}
+
+/* The next start of a word that could be a sensitive one, or the end of the text. */
+static size_t next_candidate(const struct vocabulary *vocabulary, span text, size_t from) {
+    for (size_t at = from; at < text.len; at += LANES) {
+        for (unsigned starts = lanes_marks(text, at, is_no_letter) << 1 | 1; starts;
+             starts &= starts - 1) {
+            size_t start = at + (size_t)__builtin_ctz(starts);
+            if (filter_passes(&vocabulary->word_filter, span_le32(text, start)) &&
+                !is_word_char(span_at(text, start - 1)))
+                return start;
+        }
+    }
+    return text.len;
+}
+
 void reveal_keywords(struct inspection *inspection, const struct value *value, size_t at) {
     span text = value->text;
     bool wrapped = value_has_step(value, STEP_BASE64) || value_has_step(value, STEP_HEX);
@@ -52,10 +72,8 @@ void reveal_keywords(struct inspection *inspection, const struct value *value, s
     if (!value->steps || text.len > longest || !inspection_spend(inspection, text.len))
         return;
     span previous = NO_SPAN;
-    for (size_t start = 0; start < text.len; start++) {
-        if (!filter_passes(&inspection->vocabulary->word_filter, span_le32(text, start)) ||
-            is_word_char(span_at(text, start - 1)))
-            continue;
+    for (size_t start = 0; (start = next_candidate(inspection->vocabulary, text, start)) < text.len;
+         start++) {
         span word = sensitive_word_at(inspection->vocabulary, text, start);
         if (word.len && word.ptr != previous.ptr && hides_word(inspection, value, word)) {
             struct analysis after = inspection_after(inspection, value);
