@@ -22,6 +22,7 @@ test:
 
 test-unit:
 	@$(MAKE) $(SANITIZED) $(BUILD)/sanitized/mhtscan run-unit
+	@$(MAKE) $(BUILD)/tests/unit/test_plumbing.run
 
 run-unit: $(UNIT_TESTS:=.run)
 $(UNIT_TESTS:=.run): %.run: %

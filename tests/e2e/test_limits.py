@@ -1,13 +1,14 @@
 """Each limit ends a scan quickly and says so, and no shape of input makes a scan run away."""
 
 import json
+import resource
 
 import pytest
 
 from bench import shapes
 from support.archives import zip_of
 from support.outcome import gaps
-from support.program import batch, capped_run, capped_scan, ids, scan
+from support.program import batch, capped_run, capped_scan, ids, run, scan
 
 KIB, MIB = 1 << 10, 1 << 20
 SIZE = 100_000
@@ -48,6 +49,17 @@ def test_just_under_the_limits_is_complete():
     assert capped_scan(shapes.nested(shapes.in_multipart, 31, shapes.prose)(KIB))["complete"]
     assert capped_scan(shapes.SHAPES["endless fold"](255 * KIB))["complete"]
     assert capped_scan(shapes.SHAPES["tiny parts"](99_900))["complete"]
+
+
+def test_the_deepest_page_fits_the_stack_that_the_manual_asks_for():
+    page = b"<p>Text"
+    for _ in range(33):
+        for byte in b'&"-[':
+            page = page.replace(bytes([byte]), b"&#%d;" % byte)
+        page = b'<!--[if IE]><iframe srcdoc="%s"><![endif]-->' % page
+    result = run("scan", "-", stdin=page,
+                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (MIB, MIB)))
+    assert gaps(json.loads(result.stdout)) == {("limit", "depth")}
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@
 #include "scanner/content/markup.h"
 
 #include <setjmp.h>
+#include <stdio.h>
 
 #include <cmocka.h>
 
@@ -114,6 +115,14 @@ static void style_sheets(void **state) {
         {"p{a:url(a", "E css a"},
     };
     check_rows(css_analyse, rows, COUNT_OF(rows));
+    /* Long sheets are searched in blocks, and a token may lie across the edge of one. */
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        for (int lead = 0; lead < 70; lead++) {
+            char text[256];
+            snprintf(text, sizeof text, "%*s%s%70s", lead, "", rows[i].text, "");
+            check_rows(css_analyse, &(struct row){text, rows[i].expected}, 1);
+        }
+    }
 }
 
 static void xml_documents(void **state) {
