@@ -15,7 +15,7 @@ struct decoder {
     uint64_t *marks; /* of the offset map, or NULL */
     struct qp_faults *faults;
     size_t literal_until;    /* bytes before this are known to stand for themselves */
-    size_t escaped_cr;       /* the latest "=0D" */
+    size_t escaped_cr;       /* the latest "=0D" while it may yet be half of a CRLF, or NO_OFFSET */
     size_t after_escaped_cr; /* where an "=0A" would complete an escaped CRLF */
 };
 
@@ -47,6 +47,27 @@ static void take_wsp(struct decoder *decoder) {
     decoder->at = end;
 }
 
+static void give_up_on_crlf(struct decoder *decoder) {
+    if (decoder->escaped_cr != NO_OFFSET)
+        tally_add(&decoder->faults->escaped_half_break, decoder->escaped_cr);
+    decoder->escaped_cr = NO_OFFSET;
+}
+
+static void take_escaped_break(struct decoder *decoder, bool is_cr) {
+    if (!is_cr && decoder->at == decoder->after_escaped_cr) {
+        tally_add(&decoder->faults->escaped_crlf, decoder->escaped_cr);
+        decoder->escaped_cr = NO_OFFSET;
+        return;
+    }
+    give_up_on_crlf(decoder);
+    if (is_cr) {
+        decoder->escaped_cr = decoder->at;
+        decoder->after_escaped_cr = decoder->at + 3;
+    } else {
+        tally_add(&decoder->faults->escaped_half_break, decoder->at);
+    }
+}
+
 static bool take_hex(struct decoder *decoder) {
     size_t at = decoder->at;
     int octet = hex_pair_value(decoder->text, at + 1);
@@ -54,13 +75,8 @@ static bool take_hex(struct decoder *decoder) {
         return false;
     if (decoder->text.ptr[at + 1] >= 'a' || decoder->text.ptr[at + 2] >= 'a')
         tally_add(&decoder->faults->lowercase_hex, at);
-    decoder->faults->escaped_break |= octet == '\r' || octet == '\n';
-    if (octet == '\r') {
-        decoder->escaped_cr = at;
-        decoder->after_escaped_cr = at + 3;
-    } else if (octet == '\n' && at == decoder->after_escaped_cr) {
-        tally_add(&decoder->faults->escaped_crlf, decoder->escaped_cr);
-    }
+    if (octet == '\r' || octet == '\n')
+        take_escaped_break(decoder, octet == '\r');
     emit(decoder, (unsigned char)octet, 3);
     return true;
 }
@@ -141,7 +157,7 @@ decode_regular(struct decoder *decoder, size_t base, classify_fn *classify, sque
     struct qp_faults *faults = decoder->faults;
     unsigned char *out = decoder->out, octets[BLOCK];
     uint64_t *marks = decoder->marks;
-    uint64_t lf_breaks_softly = decoder->style == QP_CHROMIUM ? 0 : UINT64_MAX, escaped_lf = 0;
+    uint64_t lf_breaks_softly = decoder->style == QP_CHROMIUM ? 0 : UINT64_MAX;
     uint64_t spent = ((uint64_t)1 << (decoder->at - base)) - 1;
     for (; text.len - base >= BLOCK + LOOKAHEAD; base += BLOCK) {
         prefetch_ahead(text.ptr + base);
@@ -159,13 +175,12 @@ decode_regular(struct decoder *decoder, size_t base, classify_fn *classify, sque
         if (marks)
             marks[base / BLOCK] |= keep;
         tally_add_mask(&faults->hard_break, base, is.lf & keep & ~escapes);
-        escaped_lf |= is.lf & escapes;
+        tally_add_mask(&faults->escaped_half_break, base, is.lf & escapes);
         if (is.faulty) {
             tally_add_mask(&faults->lowercase_hex, base, is.faulty & escapes);
             tally_add_mask(&faults->illegal_octet, base, is.faulty & keep & ~escapes);
         }
     }
-    faults->escaped_break |= escaped_lf != 0;
     decoder->out = out;
     decoder->at = base + (size_t)__builtin_ctzll(~spent);
     return base;
@@ -305,8 +320,10 @@ static void decode_in_blocks(struct decoder *decoder, bool wide) {
     while (decoder->at < decoder->text.len) {
         size_t base = decoder->at - decoder->at % BLOCK;
         /* The vector form knows nothing of what the plain form remembers. */
-        if (decoder->at >= decoder->literal_until && decoder->at != decoder->after_escaped_cr)
+        if (decoder->at >= decoder->literal_until && decoder->at != decoder->after_escaped_cr) {
+            give_up_on_crlf(decoder);
             base = wide ? decode_avx512(decoder, base) : decode_avx2(decoder, base);
+        }
         decode_plainly(decoder, size_min(base + BLOCK, decoder->text.len));
     }
 }
@@ -324,12 +341,14 @@ bool qp_transfer(const struct transfer *transfer, enum qp_style style, struct qp
                               .out = out,
                               .marks = map ? map->marks : NULL,
                               .faults = faults,
+                              .escaped_cr = NO_OFFSET,
                               .after_escaped_cr = NO_OFFSET};
 #if HAVE_AVX2
     if (transfer->vectors != VECTORS_NONE && cpu_has_avx2())
         decode_in_blocks(&decoder, transfer->vectors == VECTORS_BEST && cpu_has_avx512());
 #endif
     decode_plainly(&decoder, text.len);
+    give_up_on_crlf(&decoder);
     if (map)
         offset_map_finish(map);
     transfer->out->len += (size_t)(decoder.out - out);

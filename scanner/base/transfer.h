@@ -25,10 +25,10 @@ struct base64_faults {
 
 struct qp_faults {
     struct tally lowercase_hex, bad_escape, illegal_octet, trailing_wsp;
-    struct tally escaped_crlf, hard_break; /* faults for some media types only */
-    size_t cut_escape;                     /* NO_OFFSET if there is none */
+    /* Faults for some media types only. A half break is an "=0D" or "=0A" without the other. */
+    struct tally escaped_crlf, escaped_half_break, hard_break;
+    size_t cut_escape; /* NO_OFFSET if there is none */
     bool padded_soft_break;
-    bool escaped_break; /* any =0D or =0A */
 };
 
 /* False without memory. */

@@ -45,43 +45,14 @@ static struct tally bare_newlines(span bytes) {
     return tally;
 }
 
-LANES_INLINE lane_mask is_low_escape(lanes bytes, lanes next) {
-    return (bytes == '=') & (next == '0');
-}
-
-static size_t after_soft_breaks(span raw, size_t at) {
-    while (span_at(raw, at) == '=') {
-        size_t end = at + 1;
-        while (ascii_is_wsp(span_at(raw, end)) || span_at(raw, end) == '\r')
-            end++;
-        if (span_at(raw, end) != '\n')
-            break;
-        at = end + 1;
-    }
-    return at;
-}
-
-/* The "=0D" and "=0A" that are not a pair. Raw line ends are the parser's to judge. */
-static struct tally escaped_bare_newlines(span raw) {
-    struct tally tally = {0};
-    for (size_t at = 0; (at = lanes_find(raw, at, is_low_escape)) < raw.len; at++) {
-        unsigned char digit = ascii_lower(span_at(raw, at + 2));
-        size_t next = digit == 'd' ? after_soft_breaks(raw, at + 3) : raw.len;
-        if (span_istarts(span_from(raw, next), SPAN("=0A")))
-            at = next;
-        else if (digit == 'a' || digit == 'd')
-            tally_add(&tally, at);
-    }
-    return tally;
-}
-
 static void check_newlines(const struct text *text) {
     const struct mime_entity *leaf = text->leaf;
     struct tally tally = {0};
     struct site site = {0};
-    if (leaf->encoding == ENCODING_QUOTED_PRINTABLE && leaf->traits & TRAIT_ESCAPED_BREAK) {
-        tally = escaped_bare_newlines(leaf->body);
-        site = mime_site(leaf, leaf->body_offset + tally.at[0]);
+    if (leaf->encoding == ENCODING_QUOTED_PRINTABLE) {
+        /* Raw line ends are the parser's to judge. */
+        tally.count = leaf->half_breaks;
+        site = mime_site(leaf, leaf->body_offset + leaf->first_half_break);
     } else if (leaf->encoding == ENCODING_BASE64 || leaf->encoding == ENCODING_BINARY) {
         tally = bare_newlines(text->bytes);
         site = body_site(text, tally.at[0]);

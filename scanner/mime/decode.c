@@ -86,8 +86,9 @@ static void report_qp(const struct subject *on, struct qp_faults *faults) {
     report_qp_line_breaks(on, faults);
     if (faults->bad_escape.count || faults->cut_escape != NO_OFFSET || faults->padded_soft_break)
         entity->traits |= TRAIT_LOOSE_ENCODING;
-    entity->traits |= (faults->trailing_wsp.count ? TRAIT_TRAILING_WSP : 0U) |
-                      (faults->escaped_break ? TRAIT_ESCAPED_BREAK : 0U);
+    entity->traits |= faults->trailing_wsp.count ? TRAIT_TRAILING_WSP : 0U;
+    entity->half_breaks = faults->escaped_half_break.count;
+    entity->first_half_break = faults->escaped_half_break.at[0];
 }
 
 const struct region *decode_body(const struct subject *on, struct arena *arena) {

@@ -72,8 +72,7 @@ enum mime_trait {
      * alphabet, line breaks and right padding at the end. Quoted-printable: a bad or cut escape,
      * or WSP between a soft break's "=" and its line break. */
     TRAIT_LOOSE_ENCODING = 1 << 7,
-    TRAIT_TRAILING_WSP = 1 << 8,  /* set by mime_decode: it deleted WSP at the end of a line */
-    TRAIT_ESCAPED_BREAK = 1 << 9, /* set by mime_decode: it met "=0D" or "=0A" */
+    TRAIT_TRAILING_WSP = 1 << 8, /* set by mime_decode: it deleted WSP at the end of a line */
 };
 
 struct mime_entity {
@@ -103,6 +102,9 @@ struct mime_entity {
     span preamble, epilogue;
     bool closed;
     unsigned traits;
+    /* Set by mime_decode: each "=0D" or "=0A" without the other, and the first one's place in
+     * `body`. */
+    size_t half_breaks, first_half_break;
 };
 
 struct mime_tree {

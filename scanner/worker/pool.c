@@ -228,8 +228,13 @@ struct pool *pool_new(const struct pool_settings *settings) {
     signal(SIGCHLD, SIG_DFL);
     pool->timer = -1;
     pool->epoll = epoll_create1(EPOLL_CLOEXEC);
-    if (pool->epoll >= 0 && start_timer(pool) && (!settings->low_latency || start_missing(pool)))
+    if (pool->epoll >= 0 && start_timer(pool) && (!settings->low_latency || start_missing(pool))) {
+        /* It gets ready while the caller finds the inputs. A failure shows again with the first
+         * job. */
+        if (!pool->channels[0].pid)
+            start(pool, &pool->channels[0]);
         return pool;
+    }
     int error = errno;
     pool_free(pool);
     errno = error;

@@ -67,7 +67,7 @@ struct pool_settings {
     struct limits limits;        /* no job's are higher; they size the sandbox's own */
     size_t workers;
     /* For a server: keeps every worker started, and few jobs waiting behind a running one.
-     * Otherwise workers start when needed and take jobs in batches. */
+     * Otherwise all but the first start when needed, and take jobs in batches. */
     bool low_latency;
     /* Optional. It runs in the worker in place of scanner_run and render_report, and must call the
      * first. What it adds to `out` is the result's `output`. */

@@ -160,7 +160,7 @@ static void traits_are_exact(void **state) {
         {SPAN_INIT(BASE64 "\r\nVGV4\r\ndA==\r\n--b--"), TRAIT_CRLF},
         {SPAN_INIT(BASE64 "\r\nVGV4 dA==\r\n--b--"), TRAIT_LOOSE_ENCODING},
         {SPAN_INIT(BASE64 "\r\nVGV4dA\r\n--b--"), TRAIT_LOOSE_ENCODING},
-        {SPAN_INIT(QP "\r\na=3d=0A\r\n--b--"), TRAIT_ESCAPED_BREAK},
+        {SPAN_INIT(QP "\r\na=3d=0A\r\n--b--"), 0},
         {SPAN_INIT(QP "\r\na=b \r\n--b--"), TRAIT_LOOSE_ENCODING | TRAIT_TRAILING_WSP},
     };
     (void)state;

@@ -106,7 +106,7 @@ static void qp_forms_agree(void **state) {
         assert_tally(&a.hard_break, &b.hard_break);
         assert_int_equal(a.cut_escape, b.cut_escape);
         assert_int_equal(a.padded_soft_break, b.padded_soft_break);
-        assert_int_equal(a.escaped_break, b.escaped_break);
+        assert_tally(&a.escaped_half_break, &b.escaped_half_break);
     }
 }
 
