@@ -148,7 +148,7 @@ static struct indicator *add_indicator(struct report *report, enum indicator_typ
                                        struct table_key key, const struct part *part) {
     key.text = arena_copy(report->arena, key.text);
     struct table_entry *entry =
-        key.text.ptr ? table_enter(&report->indicator_index[type], &key) : NULL;
+        key.text.ptr ? table_put_hashed(&report->indicator_index[type], &key) : NULL;
     struct indicator *indicator = entry ? ARENA_NEW(report->arena, struct indicator) : NULL;
     struct indicator **slot = indicator ? BUF_PUSH(&report->indicators, struct indicator *) : NULL;
     if (!slot)
@@ -183,7 +183,7 @@ static bool has_room(struct report *report, enum indicator_type type, size_t siz
 struct indicator *report_indicator(struct report *report, enum indicator_type type, span value,
                                    const struct part *part, enum indicator_role role) {
     struct table_key key = table_key(report->arena, value);
-    struct indicator *indicator = table_find(&report->indicator_index[type], &key);
+    struct indicator *indicator = table_get_hashed(&report->indicator_index[type], &key);
     if (!indicator && has_room(report, type, value.len + INDICATOR_COST))
         indicator = add_indicator(report, type, key, part);
     if (!indicator)

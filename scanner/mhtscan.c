@@ -36,8 +36,8 @@ static bool load(struct mhtscan *self, const char *config) {
                                    .path_count = BUF_COUNT(&self->rule_paths, const char *),
                                    .config = config};
     /* Or OpenSSL would open its configuration during some scan. */
-OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, NULL);
-struct ruleset *rules = ruleset_load(&sources, &self->error);
+    OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, NULL);
+    struct ruleset *rules = ruleset_load(&sources, &self->error);
     struct scanner *scanner = rules ? scanner_new(rules) : NULL;
     if (!scanner) {
         unload(NULL, rules);

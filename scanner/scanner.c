@@ -68,7 +68,7 @@ static span input_name(const struct scan_input *input) {
 static void scan_input(struct scan *scan, const struct region *region, span name) {
     struct report *report = scan->report;
     SCRATCH_ARENA(scratch, scan->budget);
-    struct mime_head head = mime_head_of_input(region->bytes, &scratch);
+    struct mime_head head = mime_head_until_mail(region->bytes, &scratch);
     enum content_class class = head.found ? CLASS_MIME : sniff_bytes(region->bytes).class;
     bool is_junk = class == CLASS_TEXT || class == CLASS_UNKNOWN;
     if (!head.found)

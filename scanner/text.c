@@ -114,7 +114,7 @@ static void analyse_views(struct body_host *host, const struct analysis *outer, 
         const struct view *view = &views.items[i];
         if (view->same_markup && !analysis_wants(outer, FACT_CONTENT))
             continue;
-        SCRATCH_ARENA(scratch, host->scan->budget);
+        struct arena scratch = arena_on(host->scan->budget);
         struct region text;
         struct analysis analysis = *outer;
         analysis.arena = &scratch;
@@ -159,7 +159,7 @@ static void analyse_joined(struct body_host *host, const struct analysis *outer,
     if ((!classes && !analysis_wants(outer, FACT_CONTENT)) ||
         span_find_byte(bytes, 0, '\r') == NO_OFFSET)
         return;
-    SCRATCH_ARENA(scratch, host->scan->budget);
+    struct arena scratch = arena_on(host->scan->budget);
     struct region joined;
     struct analysis analysis = *outer;
     analysis.document.region = &joined;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Most arenas need one small chunk, which glibc then serves from its quickest cache. */
+/* A first chunk is small, so that glibc serves it from its quickest cache. */
 enum { FIRST_CHUNK = 992, LARGEST_CHUNK = 65536 };
 
 struct arena_block {

@@ -57,11 +57,11 @@ static bool grow(struct table *table) {
     return true;
 }
 
-void *table_find(const struct table *table, const struct table_key *key) {
+void *table_get_hashed(const struct table *table, const struct table_key *key) {
     return table->count ? probe(table, key->hash, key->text)->value : NULL;
 }
 
-struct table_entry *table_enter(struct table *table, const struct table_key *key) {
+struct table_entry *table_put_hashed(struct table *table, const struct table_key *key) {
     enum { ROOMY_BELOW = 4096 }; /* a small table can afford to be emptier, and so quicker */
     size_t most = table->capacity / 4 * (table->capacity < ROOMY_BELOW ? 2 : 3);
     if (table->count >= most && !grow(table))
@@ -78,10 +78,10 @@ void *table_get(const struct table *table, span key) {
     if (!table->count)
         return NULL;
     struct table_key hashed = table_key(table->arena, key);
-    return table_find(table, &hashed);
+    return table_get_hashed(table, &hashed);
 }
 
 struct table_entry *table_put(struct table *table, span key) {
     struct table_key hashed = table_key(table->arena, key);
-    return table_enter(table, &hashed);
+    return table_put_hashed(table, &hashed);
 }

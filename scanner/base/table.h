@@ -34,10 +34,10 @@ static inline struct table_key table_key(const struct arena *arena, span text) {
     return (struct table_key){text, table_hash(arena->budget->hash_key, text) | (uint64_t)1 << 63};
 }
 
-void *table_find(const struct table *table, const struct table_key *key);
+void *table_get_hashed(const struct table *table, const struct table_key *key);
 /* The entry for `key`, made with a NULL value if it is new, or NULL without memory. It is valid
  * until the next call. */
-struct table_entry *table_enter(struct table *table, const struct table_key *key);
+struct table_entry *table_put_hashed(struct table *table, const struct table_key *key);
 
 /* The same two, for a key that is used once. */
 void *table_get(const struct table *table, span key);

@@ -10,7 +10,7 @@ struct index index_on(struct arena *arena) {
 struct node *scope_find(const struct scope *scope, enum label_kind kind,
                         const struct table_key *key) {
     for (; scope; scope = scope->outer) {
-        const struct bearers *bearers = index_find(&scope->members, kind, key);
+        const struct bearers *bearers = index_find_hashed(&scope->members, kind, key);
         if (bearers)
             return bearers->chosen;
     }
@@ -155,7 +155,7 @@ static void add_id(struct conformance *conformance, struct node *node) {
 /* Chromium files a cid: location beside the Content-IDs, where either can displace the other. */
 static void check_cid_location(struct conformance *conformance, struct node *node) {
     span named = node->keys[LABEL_CID_LOCATION], own = node->keys[LABEL_ID];
-    const struct bearers *bearers = index_get(&node->message->entities, LABEL_ID, named);
+    const struct bearers *bearers = index_find(&node->message->entities, LABEL_ID, named);
     struct node *other = bearers && !span_eq(named, own) ? bearers->chosen : NULL;
     struct site site = label_site(node, LABEL_CID_LOCATION);
     if (other && other < node)

@@ -9,13 +9,13 @@ struct index index_on(struct arena *arena);
 /* Needs the labels of every node. */
 void index_labels(struct conformance *conformance);
 
-static inline const struct bearers *index_find(const struct index *index, enum label_kind kind,
-                                               const struct table_key *key) {
-    return key->text.ptr ? table_find(&index->labels[kind], key) : NULL;
+static inline const struct bearers *
+index_find_hashed(const struct index *index, enum label_kind kind, const struct table_key *key) {
+    return key->text.ptr ? table_get_hashed(&index->labels[kind], key) : NULL;
 }
 
-static inline const struct bearers *index_get(const struct index *index, enum label_kind kind,
-                                              span key) {
+static inline const struct bearers *index_find(const struct index *index, enum label_kind kind,
+                                               span key) {
     return key.ptr ? table_get(&index->labels[kind], key) : NULL;
 }
 

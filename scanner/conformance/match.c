@@ -67,7 +67,8 @@ static struct match find_out_of_reach(const struct search *search) {
     const struct index *indexes[] = {&source->message->entities, &search->conformance->file};
     struct match match = noted(CHECK_COUNT, NULL, search->kind);
     for (size_t i = 0; i < 2 * COUNT_OF(indexes); i++) {
-        const struct bearers *bearers = index_find(indexes[i / 2], search->kind, &search->key);
+        const struct bearers *bearers =
+            index_find_hashed(indexes[i / 2], search->kind, &search->key);
         struct node *other = !bearers ? NULL : i % 2 ? bearers->last : bearers->first;
         if (!other || node_encloses(other, source))
             continue;
@@ -97,7 +98,7 @@ static struct match find(const struct search *search) {
     struct table_key near = span_eq(spelling, search->key.text)
                                 ? search->key
                                 : table_key(search->conformance->arena, spelling);
-    if (!by_id && !index_find(&search->conformance->file, LABEL_NEAR_LOCATION, &near))
+    if (!by_id && !index_find_hashed(&search->conformance->file, LABEL_NEAR_LOCATION, &near))
         return match;
     match = find_out_of_reach(search);
     other = scope_find(source->scope, by_id ? LABEL_NEAR_ID : LABEL_NEAR_LOCATION, &near);

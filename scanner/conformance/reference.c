@@ -57,8 +57,9 @@ static struct reference *add_to_graph(struct conformance *conformance, struct re
     return added;
 }
 
-static void add_edge(struct conformance *conformance, const struct match *match,
-                     struct table_key key, bool embedding) {
+/* NULL in a flood, or without memory. */
+static const struct edge *add_edge(struct conformance *conformance, const struct match *match,
+                                   struct table_key key, bool embedding) {
     struct waiting *waiting = &conformance->waiting;
     span uri = key.text;
     const struct node *target = match->target;
@@ -66,16 +67,16 @@ static void add_edge(struct conformance *conformance, const struct match *match,
     size_t weight = target ? 0 : 1 + uri.len / USUAL_URI;
     if (*listed + weight > MOST_UNMATCHED_EDGES) {
         waiting->unlisted[embedding][match->status]++;
-        return;
+        return NULL;
     }
     *listed += weight;
     bool is_key = target && span_eq(target->keys[LABEL_LOCATION], uri);
     key.text = uri = is_key ? target->keys[LABEL_LOCATION] : arena_copy(conformance->arena, uri);
     struct edge *edge = ARENA_NEW(conformance->arena, struct edge);
     struct table_entry *entry =
-        edge && uri.ptr ? table_enter(&waiting->edges[embedding], &key) : NULL;
+        edge && uri.ptr ? table_put_hashed(&waiting->edges[embedding], &key) : NULL;
     if (!entry)
-        return;
+        return NULL;
     *edge = (struct edge){*match, BUF_COUNT(&conformance->report->references, struct reference)};
     struct reference reference = {.to = target ? target->entity->part : NULL,
                                   .status = match->status,
@@ -84,25 +85,43 @@ static void add_edge(struct conformance *conformance, const struct match *match,
                                   .count = 1};
     if (add_to_graph(conformance, reference))
         entry->value = edge;
+    return entry->value;
 }
 
-/* Matches each distinct URI of a part once. `repeated` says that it has been embedded before. */
-static struct match find_and_count(struct conformance *conformance, span uri, unsigned uses,
-                                   bool *repeated) {
+/* Where a reference leads. */
+struct course {
+    span uri; /* absent if it could not be resolved */
+    struct match match;
+    const struct edge *edge; /* may be NULL */
+    bool repeated;           /* the edge was there before */
+};
+
+static void follow_again(struct conformance *conformance, unsigned uses, struct course *course) {
+    struct reference *listed =
+        BUF_ITEMS(&conformance->report->references, struct reference) + course->edge->index;
+    listed->count += !(uses & USE_LISTED);
+    course->uri = listed->uri;
+    course->match = course->edge->match;
+    course->repeated = true;
+}
+
+/* Matches each distinct URI of a part once. */
+static void follow(struct conformance *conformance, span reference, unsigned uses,
+                   struct course *course) {
     struct waiting *waiting = &conformance->waiting;
     bool embedding = uses & USE_EMBEDDED;
+    span uri = course->uri = match_absolute(conformance, waiting->source, BASIS_RFC,
+                                            waiting->source->base_element, reference);
     struct table_key key = table_key(conformance->arena, uri);
-    const struct edge *edge = table_find(&waiting->edges[embedding], &key);
-    *repeated = edge && embedding;
-    if (edge) {
-        if (!(uses & USE_LISTED))
-            BUF_ITEMS(&conformance->report->references, struct reference)[edge->index].count++;
-        return edge->match;
+    course->repeated = false;
+    course->edge = uri.ptr ? table_get_hashed(&waiting->edges[embedding], &key) : NULL;
+    if (course->edge) {
+        follow_again(conformance, uses, course);
+    } else if (uri.ptr) {
+        course->match = match_find(conformance, waiting->source, &key, embedding);
+        if (!(uses & USE_LISTED) && (course->match.target || !scheme_is_inline(uri_scheme(uri))))
+            course->edge = add_edge(conformance, &course->match, key, embedding);
     }
-    struct match match = match_find(conformance, waiting->source, &key, embedding);
-    if (!(uses & USE_LISTED) && (match.target || !scheme_is_inline(uri_scheme(uri))))
-        add_edge(conformance, &match, key, embedding);
-    return match;
 }
 
 static void compare_basis(struct conformance *conformance, const struct waiting_reference *item,
@@ -128,40 +147,49 @@ static void compare_basis(struct conformance *conformance, const struct waiting_
  * no match in any reader, but it explains why a part is there. */
 static void reach_by_file_name(struct conformance *conformance, struct node *source, span uri) {
     span name = uri_file_name(label_near_key(conformance, LABEL_LOCATION, uri));
-    const struct bearers *bearers = index_get(&source->scope->members, LABEL_FILE_NAME, name);
+    const struct bearers *bearers = index_find(&source->scope->members, LABEL_FILE_NAME, name);
     if (bearers) {
         reach_add(conformance, source, bearers->first, 0, REACH_LENIENT);
         reach_add(conformance, source, bearers->last, 0, REACH_LENIENT);
     }
 }
 
-static void settle(struct conformance *conformance, const struct waiting_reference *item) {
+static void settle(struct conformance *conformance, const struct waiting_reference *item,
+                   span reference, const struct course *course) {
     struct node *source = conformance->waiting.source;
-    span reference = span_sub(buf_span(&conformance->waiting.text), item->start, item->len);
-    span uri = match_absolute(conformance, source, BASIS_RFC, source->base_element, reference);
-    if (!uri.ptr)
-        return;
-    bool repeated;
-    struct match match = find_and_count(conformance, uri, item->uses, &repeated);
+    const struct match *match = &course->match;
     if (!(item->uses & USE_LISTED))
-        match_report(conformance, &match, item->site, uri);
-    reach_add(conformance, source, match.target, item->uses, REACH_SURE);
-    bool sure = match.note == CHECK_REF_CID_VIA_LOCATION || item->uses & USE_LISTED;
-    reach_add(conformance, source, match.other, item->uses, sure ? REACH_SURE : REACH_LENIENT);
+        match_report(conformance, match, item->site, course->uri);
+    reach_add(conformance, source, match->target, item->uses, REACH_SURE);
+    bool sure = match->note == CHECK_REF_CID_VIA_LOCATION || item->uses & USE_LISTED;
+    reach_add(conformance, source, match->other, item->uses, sure ? REACH_SURE : REACH_LENIENT);
     if (!source->scope || match_is_by_id(reference))
         return;
-    if (!match.target && !match.other && item->uses != USE_LINKED && !repeated)
-        reach_by_file_name(conformance, source, uri);
+    if (!match->target && !match->other && item->uses != USE_LINKED &&
+        !(course->repeated && item->uses & USE_EMBEDDED))
+        reach_by_file_name(conformance, source, course->uri);
     for (enum basis basis = BASIS_RFC + 1; basis < BASES; basis++)
         if (conformance->uses_basis[basis])
-            compare_basis(conformance, item, reference, match.target, basis);
+            compare_basis(conformance, item, reference, match->target, basis);
 }
 
 static void settle_waiting(struct conformance *conformance) {
     struct waiting *waiting = &conformance->waiting;
-    size_t count = BUF_COUNT(&waiting->items, struct waiting_reference);
-    for (size_t i = 0; i < count && !waiting->text.failed; i++)
-        settle(conformance, BUF_ITEMS(&waiting->items, struct waiting_reference) + i);
+    struct course course = {0};
+    span previous = NO_SPAN;
+    FOR_EACH(const struct waiting_reference, item, &waiting->items) {
+        if (waiting->text.failed)
+            break;
+        span reference = span_sub(buf_span(&waiting->text), item->start, item->len);
+        /* Style sheets name one sheet of icons many times in a row. */
+        if (course.edge && item->uses == item[-1].uses && span_eq(reference, previous))
+            follow_again(conformance, item->uses, &course);
+        else
+            follow(conformance, reference, item->uses, &course);
+        if (course.uri.ptr)
+            settle(conformance, item, reference, &course);
+        previous = reference;
+    }
     waiting->items.len = waiting->text.len = 0;
 }
 

@@ -58,9 +58,9 @@ static span start_key(const struct related *related) {
 
 static void report_start_missing(const struct related *related, span key) {
     struct conformance *conformance = related->conformance;
-    const struct bearers *exact = index_get(&related->node->message->entities, LABEL_ID, key);
-    const struct bearers *near = index_get(&related->node->own_scope->members, LABEL_NEAR_ID,
-                                           label_near_key(conformance, LABEL_ID, key));
+    const struct bearers *exact = index_find(&related->node->message->entities, LABEL_ID, key);
+    const struct bearers *near = index_find(&related->node->own_scope->members, LABEL_NEAR_ID,
+                                            label_near_key(conformance, LABEL_ID, key));
     struct site site = param_site(related, related->start);
     if (exact || near) {
         const struct node *other = exact ? exact->chosen : near->chosen;
@@ -146,7 +146,7 @@ static void check_start_info(const struct related *related, const struct mime_pa
         }
         span key =
             id_key(related->conformance->arena, span_between(param->value, start, parse.lexer.at));
-        const struct bearers *named = index_get(&related->node->message->entities, LABEL_ID, key);
+        const struct bearers *named = index_find(&related->node->message->entities, LABEL_ID, key);
         if (named)
             named->chosen->is_start_info = true;
         else if (!related->cut_short)

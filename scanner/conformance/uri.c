@@ -60,6 +60,8 @@ bool uri_is_resolved(span absolute) {
 /* §5.2.4, in place, on the path that starts at `start` and ends the buffer. */
 static void remove_dot_segments(struct buf *out, size_t start) {
     span rest = span_from(buf_span(out), start);
+    if (!rest.len)
+        return;
     unsigned char *path = out->ptr + start;
     size_t len = 0;
     while (rest.len) {

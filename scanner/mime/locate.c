@@ -105,7 +105,7 @@ struct mime_head mime_head_at_start(span bytes, struct arena *scratch) {
     return head_at_start(bytes, false, scratch);
 }
 
-struct mime_head mime_head_of_input(span bytes, struct arena *scratch) {
+struct mime_head mime_head_until_mail(span bytes, struct arena *scratch) {
     return head_at_start(bytes, true, scratch);
 }
 

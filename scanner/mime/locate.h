@@ -16,7 +16,7 @@ struct mime_head {
 /* The header that `bytes` begin with, after any byte order mark. */
 struct mime_head mime_head_at_start(span bytes, struct arena *scratch);
 /* The same, but once `travelled` is set, `typed` and `is_archive` are not worked out. */
-struct mime_head mime_head_of_input(span bytes, struct arena *scratch);
+struct mime_head mime_head_until_mail(span bytes, struct arena *scratch);
 /* The first header further in that begins a multipart or an encoded body. */
 struct mime_head mime_head_inside(span bytes);
 

@@ -83,6 +83,13 @@ static bool limit_resources(struct sandbox *sandbox, size_t memory) {
            setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0;
 }
 
+static void allow_stack(size_t size) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < size)
+        setrlimit(RLIMIT_STACK,
+                  &(struct rlimit){size < limit.rlim_max ? size : limit.rlim_max, limit.rlim_max});
+}
+
 static int add_rules(scmp_filter_ctx filter, int socket) {
     /* mprotect is for PCRE2's JIT, and sigaltstack for AddressSanitizer. */
     static const int unconditional[] = {
@@ -116,7 +123,8 @@ static int add_rules(scmp_filter_ctx filter, int socket) {
     return error;
 }
 
-bool sandbox_enter(struct sandbox *sandbox, int socket, size_t memory) {
+bool sandbox_enter(struct sandbox *sandbox, int socket, size_t memory, size_t stack) {
+    allow_stack(stack);
     if (!limit_resources(sandbox, memory))
         return false;
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(EPERM));

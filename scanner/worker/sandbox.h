@@ -14,8 +14,9 @@ struct sandbox {
 
 /* For a new child: closes every other descriptor, and leaves signals to the parent. */
 void sandbox_detach(int socket);
-/* The process may then grow by at most `memory` bytes. False, with errno set, on failure. */
-bool sandbox_enter(struct sandbox *sandbox, int socket, size_t memory);
+/* The process may then grow by at most `memory` bytes, and its stack to `stack` bytes if the hard
+ * limit allows. False, with errno set, on failure. */
+bool sandbox_enter(struct sandbox *sandbox, int socket, size_t memory, size_t stack);
 /* Allows only `memory` of that, until the next call. */
 void sandbox_allow_memory(struct sandbox *sandbox, size_t memory);
 

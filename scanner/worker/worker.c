@@ -8,6 +8,7 @@
 #include "scanner/worker/write_fully.h"
 
 #include <errno.h>
+#include <openssl/crypto.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,8 +19,9 @@ enum {
     READ_SIZE = 128 << 10,
     SMALL_INPUT = 128 << 10, /* copying this much is cheaper than mapping it */
     KEPT_BUFFER = 4 << 20,
+    STACK_PER_LEVEL = 64 << 10,
     LIBRARY_MEMORY = 256 << 20, /* for what is not charged to the scan's budget */
-    NS_PER_BYTE = 1,            /* about the least that a job takes */
+    NS_PER_BYTE = 8,            /* more than a usual job takes */
     HOLD_BATCH_NS = 3000000,
     HOLD_LOW_LATENCY_NS = 100000,
 };
@@ -237,9 +239,12 @@ void worker_run(const struct pool_settings *settings, int socket, struct wire_pr
     struct arena arena = arena_on(&budget);
     struct worker worker = {.settings = settings, .socket = socket};
     worker.in = worker.out = worker.file = worker.lists = worker.scratch = buf_on(&arena);
+    /* In the sandbox it could not read its configuration, and no report should depend on that. */
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL);
     worker.scanner = scanner_new(settings->rules);
     size_t memory = worker_memory(settings->limits, settings->limits.input);
-    if (!worker.scanner || !sandbox_enter(&worker.sandbox, socket, memory)) {
+    if (!worker.scanner ||
+        !sandbox_enter(&worker.sandbox, socket, memory, settings->limits.depth * STACK_PER_LEVEL)) {
         progress->start_error = worker.scanner ? errno : ENOMEM;
         _exit(EXIT_FAILURE);
     }

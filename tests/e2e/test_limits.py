@@ -53,12 +53,16 @@ def test_just_under_the_limits_is_complete():
 
 def test_the_deepest_page_fits_the_stack_that_the_manual_asks_for():
     page = b"<p>Text"
-    for _ in range(33):
-        for byte in b'&"-[':
-            page = page.replace(bytes([byte]), b"&#%d;" % byte)
-        page = b'<!--[if IE]><iframe srcdoc="%s"><![endif]-->' % page
+    for _ in range(34):
+        for byte in b"%\"'<>\\ ()-[":
+            page = page.replace(bytes([byte]), b"%%%02x" % byte)
+        code = b"document.write(unescape('%s'))" % page
+        for _ in range(4):
+            code = b'eval("%s")' % code.replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+        page = b"<!--[if IE]><script>%s</script><![endif]-->" % code
+    limits = (256 * KIB, 2 * MIB)
     result = run("scan", "-", stdin=page,
-                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (MIB, MIB)))
+                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, limits))
     assert gaps(json.loads(result.stdout)) == {("limit", "depth")}
 
 

@@ -90,8 +90,7 @@ static void json_numbers_are_spelt_as_printf_does(void **state) {
         uint64_t power = 1;
         for (size_t i = 0; i < round % 20; i++)
             power *= 10;
-        uint64_t number =
-            round < 40 ? power - round / 20 : power + below(SIZE_MAX) % power * 8;
+        uint64_t number = round < 40 ? power - round / 20 : power + below(SIZE_MAX) % power * 8;
         struct buf out = buf_on(&arena);
         struct json_stream json = json_open_document(&out);
         json_number(&json, KEY("n"), number);

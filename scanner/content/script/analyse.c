@@ -295,7 +295,7 @@ void inspect_nested(struct inspection *outer, const struct value *code, size_t a
 /* Runs `work` on a script of its own, within the bounds that its size earns. */
 static bool inspect_bounded(const struct analysis *analysis, const struct script *script,
                             void (*work)(struct inspection *inspection)) {
-    SCRATCH_ARENA(scratch, analysis->arena->budget);
+    struct arena scratch = arena_on(analysis->arena->budget);
     size_t fuel = size_add(size_mul(script->text.len, FUEL_PER_BYTE), LEAST_FUEL);
     size_t memory = size_add(size_mul(script->text.len, MEMORY_PER_BYTE), LEAST_MEMORY);
     size_t left = scratch.budget->memory_left;
