@@ -93,7 +93,7 @@ struct course {
     span uri; /* absent if it could not be resolved */
     struct match match;
     const struct edge *edge; /* may be NULL */
-    bool repeated;           /* the edge was there before */
+    bool name_tried;         /* an earlier reference has reached all that its file name can */
 };
 
 static void follow_again(struct conformance *conformance, unsigned uses, struct course *course) {
@@ -102,7 +102,7 @@ static void follow_again(struct conformance *conformance, unsigned uses, struct 
     listed->count += !(uses & USE_LISTED);
     course->uri = listed->uri;
     course->match = course->edge->match;
-    course->repeated = true;
+    course->name_tried = true;
 }
 
 /* Matches each distinct URI of a part once. */
@@ -113,8 +113,8 @@ static void follow(struct conformance *conformance, span reference, unsigned use
     span uri = course->uri = match_absolute(conformance, waiting->source, BASIS_RFC,
                                             waiting->source->base_element, reference);
     struct table_key key = table_key(conformance->arena, uri);
-    course->repeated = false;
     course->edge = uri.ptr ? table_get_hashed(&waiting->edges[embedding], &key) : NULL;
+    bool name_tried = course->edge && embedding;
     if (course->edge) {
         follow_again(conformance, uses, course);
     } else if (uri.ptr) {
@@ -122,6 +122,7 @@ static void follow(struct conformance *conformance, span reference, unsigned use
         if (!(uses & USE_LISTED) && (course->match.target || !scheme_is_inline(uri_scheme(uri))))
             course->edge = add_edge(conformance, &course->match, key, embedding);
     }
+    course->name_tried = name_tried;
 }
 
 static void compare_basis(struct conformance *conformance, const struct waiting_reference *item,
@@ -165,8 +166,7 @@ static void settle(struct conformance *conformance, const struct waiting_referen
     reach_add(conformance, source, match->other, item->uses, sure ? REACH_SURE : REACH_LENIENT);
     if (!source->scope || match_is_by_id(reference))
         return;
-    if (!match->target && !match->other && item->uses != USE_LINKED &&
-        !(course->repeated && item->uses & USE_EMBEDDED))
+    if (!match->target && !match->other && item->uses != USE_LINKED && !course->name_tried)
         reach_by_file_name(conformance, source, course->uri);
     for (enum basis basis = BASIS_RFC + 1; basis < BASES; basis++)
         if (conformance->uses_basis[basis])

@@ -195,6 +195,9 @@ REFERENCES: dict[str, Shape] = {
     "colliding keys": anagrams,
     "long base, many references": html(f"<base href=http://a.invalid/{LONG}/>", "<img src=§>"),
     "long base, equal references": html(f"<base href=http://a.invalid/{LONG}/>", "<img src=a>"),
+    "long base, equal listings": flood(
+        "Content-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n\n"
+        f"<base href=http://a.invalid/{LONG}/><a href=a>", "<p longdesc=a>"),
     "long location, many forms": flood(
         f"Content-Location: http://{LONG}/\nContent-Type: text/html\n\n",
         "<form action=//a.invalid><input type=password></form>"),

@@ -83,6 +83,7 @@ def test_thousands_of_parts_with_one_label():
 
 
 def test_a_huge_base_is_refused_before_it_makes_work_quadratic():
-    report = report_on("{lone-page}\n<base href=http://example.com/{a*500000}/>{<img src=a>*50000}")
+    report = report_on("{lone-page}\n<base href=http://example.com/{a*500000}/>"
+                       "{<img src=a><img src=b>*25000}")
     assert not report["complete"]
     assert [gap["kind"] for gap in report["gaps"]] == ["references"]
