@@ -176,14 +176,14 @@ void json_text(struct json_stream *json, span key, span text) {
     }
 }
 
-void json_word(struct json_stream *json, span key, const char *word) {
-    size_t len = strlen(word);
-    unsigned char *at = start_value(json, key, len + 2);
+void json_word(struct json_stream *json, span key, const char *text) {
+    span word = span_of(text, strlen(text));
+    unsigned char *at = start_value(json, key, word.len + 2);
     if (!at)
         return;
-    at[0] = at[len + 1] = '"';
-    memcpy(at + 1, word, len);
-    end_value(json, at + len + 2);
+    at[0] = at[word.len + 1] = '"';
+    memcpy(at + 1, word.ptr, word.len);
+    end_value(json, at + word.len + 2);
 }
 
 void json_hex(struct json_stream *json, span key, span bytes) {

@@ -45,7 +45,7 @@ static inline void json_string(struct json_stream *json, span key, const char *t
 }
 
 /* For our own words, which need no escapes. */
-void json_word(struct json_stream *json, span key, const char *word);
+void json_word(struct json_stream *json, span key, const char *text);
 void json_hex(struct json_stream *json, span key, span bytes);
 void json_number(struct json_stream *json, span key, uint64_t number);
 void json_flag(struct json_stream *json, span key, bool flag);

@@ -19,7 +19,7 @@ unsigned char *buf_grow(struct buf *buf, size_t more) {
         buf->capacity = buf->len;
         return NULL;
     }
-    if (buf->lodged)
+    if (buf->ptr && buf->lodged)
         memcpy(ptr, buf->ptr, buf->len);
     buf->lodged = lodging != NULL;
     buf->ptr = ptr;
