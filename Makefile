@@ -3,7 +3,7 @@
 VERSION := 0.1.0
 BUILD := build
 PYTHON ?= /usr/bin/python3
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 -g -flto=auto
 SONAME := libmhtscan.so.0
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
@@ -24,7 +24,8 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all 
                                -fno-omit-frame-pointer)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZERS) \
           -fPIC -fno-plt -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(CC) $(SANITIZERS) $(CFLAGS) -Wl,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
+LINK = $(CC) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZERS) $(CFLAGS) \
+       -Wl,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
 LIBS := $(call package_libs,$(LIBRARY_PACKAGES) libseccomp) -lm $(LDLIBS)
 
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))

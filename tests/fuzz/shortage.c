@@ -22,10 +22,11 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
     size_t count;
 } current;
 
-/* libarchive 3.6 crashes on several of its own paths for a refusal. */
+/* libarchive 3.6 crashes on several of its own paths for a refusal, and after one in liblzma. */
 static bool is_spared(const void *caller) {
     Dl_info library;
-    return dladdr(caller, &library) && strstr(library.dli_fname, "libarchive");
+    return dladdr(caller, &library) &&
+           (strstr(library.dli_fname, "libarchive") || strstr(library.dli_fname, "liblzma"));
 }
 
 UNCHECKED static bool refuses(const void *caller) {
