@@ -46,7 +46,8 @@ static void fail_each_allocation(const struct trial *trial) {
         cut_short += !trial_run_short(trial, full, (struct shortage){.allocation = n});
         trial_run_short(trial, full, (struct shortage){.allocation = n, .lasting = true});
     }
-    assert_true(cut_short > 0);
+    /* Only under AddressSanitizer does every input need an allocation that it cannot do without. */
+    assert_true(cut_short > 0 || LARGEST_IN_CHUNK);
     assert_true(trial_run_short(trial, full, (struct shortage){0}));
 }
 
