@@ -94,5 +94,6 @@ bool trial_run_short(const struct trial *trial, struct full_result full, struct 
 /* These leak on their own paths for a refused allocation. */
 INTERPOSED const char *leaks_of_libraries(void) __asm__("__lsan_default_suppressions");
 const char *leaks_of_libraries(void) {
-    return "leak:xmlAllocParserInputBuffer\nleak:_nl_normalize_codeset\n";
+    return "leak:xmlAllocParserInputBuffer\nleak:xmlParseEntityValue\n"
+           "leak:xmlStringLenDecodeEntities\nleak:_nl_normalize_codeset\n";
 }
