@@ -45,10 +45,7 @@ static enum mime_encoding find_encoding(span name) {
         [ENCODING_QUOTED_PRINTABLE] = SPAN_INIT("quoted-printable"),
         [ENCODING_BASE64] = SPAN_INIT("base64"),
     };
-    size_t index = 0;
-    while (index < COUNT_OF(names) && !span_ieq(name, names[index]))
-        index++;
-    return (enum mime_encoding)index;
+    return (enum mime_encoding)span_index(name, names, COUNT_OF(names));
 }
 
 /* Of a malformed value, the first token counts, also inside quotes. */
