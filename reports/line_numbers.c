@@ -64,7 +64,7 @@ static void ask(struct buf *queries, struct query query) {
 }
 
 void report_number_lines(struct report *report) {
-    struct buf queries = buf_on(report->arena);
+    struct buf queries = buf_with_room(report->arena, 32 * sizeof(struct query));
     FOR_EACH(struct deviation *, each, &report->deviations) {
         struct deviation *entry = *each;
         if (entry->related_part)

@@ -38,15 +38,12 @@ static void note_addresses(struct scan *scan, const struct mime_entity *message,
 
 /* Senders are indicators. Recipients are not, but a page that knows them is a sign of phishing. */
 static void note_correspondents(struct scan *scan, const struct mime_entity *message) {
-    static const span senders[] = {SPAN_INIT("from"), SPAN_INIT("reply-to"), SPAN_INIT("sender"),
-                                   SPAN_INIT("return-path")};
-    static const span recipients[] = {SPAN_INIT("to"), SPAN_INIT("cc"), SPAN_INIT("delivered-to")};
+    const uint64_t senders = FIELD_RANGE(FROM, REPLY_TO) | FIELD_BIT(RETURN_PATH);
+    const uint64_t recipients = FIELD_BIT(TO) | FIELD_BIT(CC) | FIELD_BIT(DELIVERED_TO);
     for (size_t i = 0; i < message->field_count; i++) {
         const struct mime_field *field = &message->fields[i];
-        if (span_in(field->name, senders, COUNT_OF(senders)))
-            note_addresses(scan, message, field->value, false);
-        else if (span_in(field->name, recipients, COUNT_OF(recipients)))
-            note_addresses(scan, message, field->value, true);
+        if (field_is_in(field->kind, senders | recipients))
+            note_addresses(scan, message, field->value, field_is_in(field->kind, recipients));
     }
 }
 

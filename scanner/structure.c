@@ -132,14 +132,14 @@ static void emit_repeated_fields(struct scan *scan, const struct mime_entity *en
     unsigned first_decoders = 0;
     for (size_t i = 0; i < entity->field_count; i++) {
         const struct mime_field *field = &entity->fields[i];
-        if (span_ieq(field->name, SPAN("content-type")) && types++) {
+        if (field->kind == FIELD_CONTENT_TYPE && types++) {
             struct arena scratch = arena_on(scan->budget);
             const struct mime_entity *other =
                 mime_parse_lone_field(&scratch, field->name, field->value);
             emit_split(scan, entity, SPAN("content-type"), field->offset,
                        other && !means_the_same(entity, other));
             arena_free(&scratch);
-        } else if (span_ieq(field->name, SPAN("content-transfer-encoding"))) {
+        } else if (field->kind == FIELD_CONTENT_TRANSFER_ENCODING) {
             unsigned decoders = salvage_decoders(field->value);
             bool is_list = decoders & (decoders - 1);
             if (!encodings++)
@@ -156,7 +156,7 @@ static void emit_repeated_fields(struct scan *scan, const struct mime_entity *en
 
 /* Where the RFC reading sees through the decoration, it is the other readers that differ. */
 static void emit_encoding_name(struct scan *scan, const struct mime_entity *entity, bool differs) {
-    const struct mime_field *field = mime_field_of_kind(entity, FIELD_CONTENT_TRANSFER_ENCODING);
+    const struct mime_field *field = mime_field(entity, FIELD_CONTENT_TRANSFER_ENCODING);
     if (!field || !entity->is_leaf)
         return;
     span name = span_trim(field->value);

@@ -322,8 +322,7 @@ static void index_references(struct view *view, struct buf *storage) {
             buf_add(storage, span_of(&reference, sizeof reference));
     view->resolved = BUF_ITEMS(storage, const struct reference *);
     view->resolved_count = BUF_COUNT(storage, const struct reference *);
-    if (view->resolved_count)
-        qsort(view->resolved, view->resolved_count, sizeof *view->resolved, by_target);
+    buf_sort(storage, sizeof *view->resolved, by_target);
 }
 
 static void write_outcome(struct json_stream *json, const struct report *report) {

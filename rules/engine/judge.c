@@ -174,7 +174,7 @@ static void take_fact(struct fact_sink *sink, const struct document *document,
         check_fact_patterns(judge, trigger->rule);
     }
     if (count > 1)
-        qsort(matched, count, sizeof *matched, by_number);
+        sort_items(matched, count, sizeof *matched, by_number);
     for (size_t start = 0, end = 0; start < count; start = end) {
         const struct rule *rule = ruleset_trigger(rules, matched[start])->rule;
         while (end < count && ruleset_trigger(rules, matched[end])->rule == rule)

@@ -147,7 +147,7 @@ static int by_rank(const void *left, const void *right) {
 }
 
 void judge_finish(struct judge *judge) {
-    qsort(judge->suspected, judge->suspected_count, sizeof(const struct rule *), by_rank);
+    sort_items(judge->suspected, judge->suspected_count, sizeof(const struct rule *), by_rank);
     for (size_t i = 0; i < judge->suspected_count; i++)
         settle_rule(judge, judge->suspected[i]);
 }

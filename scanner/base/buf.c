@@ -80,11 +80,24 @@ span buf_keep(struct buf *buf) {
     return copy.ptr ? copy : buf_span(buf);
 }
 
-void buf_sort(struct buf *buf, size_t size, int (*compare)(const void *, const void *)) {
-    /* Most lists are short and come in order. */
-    size_t at = size;
-    while (at < buf->len && compare(buf->ptr + at - size, buf->ptr + at) <= 0)
-        at += size;
-    if (at < buf->len)
-        qsort(buf->ptr, buf->len / size, size, compare);
+void sort_items(void *items, size_t count, size_t size,
+                int (*compare)(const void *, const void *)) {
+    /* Most lists are short and nearly in order, and qsort takes long to start. */
+    enum { FEW_MOVES = 64 };
+    unsigned char *first = items, held[128];
+    size_t moves = size <= sizeof held ? 0 : FEW_MOVES;
+    for (size_t next = 1; next < count; next++) {
+        size_t at = next;
+        for (; at && compare(first + (at - 1) * size, first + next * size) > 0; at--) {
+            if (++moves > FEW_MOVES) {
+                qsort(items, count, size, compare);
+                return;
+            }
+        }
+        if (at == next)
+            continue;
+        memcpy(held, first + next * size, size);
+        memmove(first + (at + 1) * size, first + at * size, (next - at) * size);
+        memcpy(first + at * size, held, size);
+    }
 }

@@ -18,6 +18,13 @@ static inline struct buf buf_on(struct arena *arena) {
     return (struct buf){.arena = arena};
 }
 
+/* The same for one that is sure to be used: it starts with `size` bytes of the arena's first room.
+ */
+static inline struct buf buf_with_room(struct arena *arena, size_t size) {
+    unsigned char *room = arena_lodge(arena, size);
+    return (struct buf){arena, room, 0, room ? size : 0, false, room != NULL};
+}
+
 static inline span buf_span(const struct buf *buf) {
     return buf->ptr ? span_of(buf->ptr, buf->len) : SPAN("");
 }
@@ -68,7 +75,14 @@ static inline void *buf_push(struct buf *buf, size_t size) {
     return memset(room, 0, size);
 }
 
-void buf_sort(struct buf *buf, size_t size, int (*compare)(const void *, const void *));
+/* As qsort, for any array. */
+void sort_items(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+static inline void buf_sort(struct buf *buf, size_t size,
+                            int (*compare)(const void *, const void *)) {
+    if (buf->len > size)
+        sort_items(buf->ptr, buf->len / size, size, compare);
+}
 #define BUF_PUSH(buf, type) ((type *)buf_push(buf, sizeof(type)))
 #define BUF_ITEMS(buf, type) ((type *)(void *)(buf)->ptr)
 #define BUF_COUNT(buf, type) ((buf)->len / sizeof(type))

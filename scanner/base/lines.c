@@ -48,6 +48,13 @@ static inline struct masks classify_portable(const unsigned char *block) {
     return masks;
 }
 
+/* As if only the first `count` bytes, which are at least one, had been classified. */
+static inline struct masks cut_to(struct masks m, size_t count) {
+    uint64_t kept = UINT64_MAX >> (BLOCK - count);
+    return (struct masks){m.lf & kept, m.cr & kept, m.nul & kept, m.high & kept,
+                          m.rare & (kept >> 1 | (m.nul & kept))};
+}
+
 /* The offset in `line` of the character after the advised last one, or NO_OFFSET. */
 static size_t first_excess_character(span line) {
     if (span_skip_ascii(span_sub(line, 0, LINE_ADVISED_MAX), 0) == LINE_ADVISED_MAX ||
@@ -66,13 +73,13 @@ __attribute__((noinline)) static void count_long_line(struct line_scan *scan, si
     while (len > ENCODED_LINE_MAX && ascii_is_wsp(line.ptr[len - 1]))
         len--;
     if (len > ENCODED_LINE_MAX)
-        tally_add(&scan->counts.over_76, start + ENCODED_LINE_MAX);
+        tally_add(&scan->counts->over_76, start + ENCODED_LINE_MAX);
     if (line.len > LINE_HARD_MAX) {
-        tally_add(&scan->counts.over_998, start + LINE_HARD_MAX);
+        tally_add(&scan->counts->over_998, start + LINE_HARD_MAX);
     } else if (line.len > LINE_ADVISED_MAX) {
         size_t excess = first_excess_character(line);
         if (excess != NO_OFFSET)
-            tally_add(&scan->counts.over_78, start + excess);
+            tally_add(&scan->counts->over_78, start + excess);
     }
 }
 
@@ -107,7 +114,7 @@ static inline size_t count_bits(uint64_t bits) {
 /* Counts the block at `at` up to its first possible delimiter, whose bit it returns, if any. */
 static inline __attribute__((always_inline)) uint64_t
 count_block(struct line_scan *scan, size_t at, struct masks m, struct carry *carry) {
-    struct line_counts *counts = &scan->counts;
+    struct line_counts *counts = scan->counts;
     uint64_t stop = m.rare & ~m.nul, after_cr = m.cr << 1 | carry->after_cr;
     stop = stop ? first_opening_line(scan, at, stop) : 0;
     uint64_t before = stop - 1, lf = m.lf & before;
@@ -133,7 +140,7 @@ static inline __attribute__((always_inline)) size_t pass_usual_blocks(struct lin
                                                                       size_t at, size_t end,
                                                                       struct carry *carry,
                                                                       classify_fn *classify) {
-    struct line_counts *counts = &scan->counts;
+    struct line_counts *counts = scan->counts;
     const unsigned char *text = scan->text.ptr;
     uint64_t lf_is_news = wants_places(&counts->bare_lf),
              high_is_news = wants_places(&counts->high);
@@ -173,16 +180,19 @@ static inline __attribute__((always_inline)) bool scan_blocks(struct line_scan *
     }
     if (!stop && at < text.len) {
         unsigned char padded[BLOCK + 1];
-        memcpy(memset(padded, 'x', sizeof padded), text.ptr + at, text.len - at);
-        stop = count_block(scan, at, classify(padded), &carry);
+        const unsigned char *block = text.ptr + at;
+        if (scan->readable - at < sizeof padded)
+            block = memcpy(memset(padded, 'x', sizeof padded), block, text.len - at);
+        stop = count_block(scan, at, cut_to(classify(block), text.len - at), &carry);
     }
     scan->line_start = carry.line_start;
     scan->at = stop ? at + (size_t)__builtin_ctzll(stop) : text.len;
     if (stop)
         return true;
     if (carry.after_cr)
-        tally_add(&scan->counts.bare_cr, text.len - 1);
-    count_long_line(scan, carry.line_start, text.len - carry.line_start);
+        tally_add(&scan->counts->bare_cr, text.len - 1);
+    if (text.len - carry.line_start > ENCODED_LINE_MAX)
+        count_long_line(scan, carry.line_start, text.len - carry.line_start);
     return false;
 }
 

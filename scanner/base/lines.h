@@ -19,15 +19,20 @@ struct line_counts {
 
 struct line_scan {
     span text;
+    size_t readable;   /* bytes from its start, which may be more than it has */
     size_t at;         /* all before it has been counted */
     size_t line_start; /* of the line that holds `at` */
     enum vectors vectors;
-    struct line_counts counts;
+    struct line_counts *counts;
 };
 
-/* `from` is the start of a line. */
-static inline struct line_scan lines_from(span text, size_t from) {
-    return (struct line_scan){.text = text, .at = from, .line_start = from};
+/* `from` is the start of a line, and the scan ends at `limit`. */
+static inline struct line_scan lines_between(span text, size_t from, size_t limit,
+                                             struct line_counts *counts) {
+    counts->crlf = counts->bare_lf.count = counts->bare_cr.count = counts->nul.count =
+        counts->high.count = 0;
+    counts->over_76.count = counts->over_78.count = counts->over_998.count = 0;
+    return (struct line_scan){span_sub(text, 0, limit), text.len, from, from, VECTORS_BEST, counts};
 }
 
 /* Moves to the next "--" that only WSP separates from the last CR or LF. False at the end of the

@@ -40,19 +40,30 @@ static inline struct table_entry *probe(const struct table *table, uint64_t hash
     }
 }
 
+/* Up to this capacity, a block of its own costs more than is lost without one. */
+enum { SMALL_TABLE = 32 };
+
+void table_free(struct table *table) {
+    if (table->capacity > SMALL_TABLE)
+        arena_release(table->arena, table->entries);
+    *table = table_on(table->arena);
+}
+
 static bool grow(struct table *table) {
+
     struct table bigger = *table;
     bigger.capacity =
         table->capacity ? size_mul(table->capacity, table->capacity < 256 ? 4 : 2) : 8;
     size_t size = size_mul(bigger.capacity, sizeof *bigger.entries);
-    bigger.entries = arena_resize(table->arena, NULL, size);
+    bigger.entries = bigger.capacity <= SMALL_TABLE ? (void *)arena_bytes(table->arena, size)
+                                                    : arena_resize(table->arena, NULL, size);
     if (!bigger.entries)
         return false;
     memset(bigger.entries, 0, size);
     for (size_t i = 0; i < table->capacity; i++)
         if (table->entries[i].hash)
             *probe(&bigger, table->entries[i].hash, table->entries[i].key) = table->entries[i];
-    arena_release(table->arena, table->entries);
+    table_free(table);
     *table = bigger;
     return true;
 }

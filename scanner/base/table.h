@@ -22,6 +22,9 @@ static inline struct table table_on(struct arena *arena) {
     return (struct table){.arena = arena};
 }
 
+/* Gives the memory back before the arena goes. The table can be used again. */
+void table_free(struct table *table);
+
 /* A key with its hash, which serves all the tables of one budget. */
 struct table_key {
     span text;

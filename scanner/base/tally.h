@@ -25,10 +25,9 @@ static inline void tally_add_mask(struct tally *tally, size_t base, uint64_t mas
 }
 
 static inline void tally_append(struct tally *tally, const struct tally *later) {
-    size_t placed = size_min(later->count, TALLY_PLACES);
-    for (size_t i = 0; i < placed; i++)
-        tally_add(tally, later->at[i]);
-    tally->count += later->count - placed;
+    for (size_t i = 0; i < later->count && tally->count + i < TALLY_PLACES; i++)
+        tally->at[tally->count + i] = later->at[i];
+    tally->count += later->count;
 }
 
 #endif

@@ -15,7 +15,7 @@
 
 static struct message *open_message(struct conformance *conformance, struct node *node) {
     struct message *message = ARENA_NEW(conformance->arena, struct message);
-    const struct mime_field *id = mime_field(node->entity, SPAN("Message-ID"));
+    const struct mime_field *id = mime_field(node->entity, FIELD_MESSAGE_ID);
     if (message)
         *message = (struct message){node, id ? id_key(conformance->arena, id->value) : NO_SPAN,
                                     index_on(conformance->arena)};

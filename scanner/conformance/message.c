@@ -3,49 +3,19 @@
 #include "scanner/conformance/grammar.h"
 #include "scanner/mime/date.h"
 
-/* Those up to MESSAGE_ID have a Resent- form, and those up to SUBJECT may occur only once. */
-enum field_kind {
-    DATE,
-    FROM,
-    SENDER,
-    REPLY_TO,
-    TO,
-    CC,
-    BCC,
-    MESSAGE_ID,
-    IN_REPLY_TO,
-    REFERENCES,
-    SUBJECT,
-    KEYWORDS,
-    RETURN_PATH,
-    RECEIVED,
-    KINDS
-};
-
-static const struct {
-    span name;
-    bool (*parse)(struct parse *parse);
-} kinds[KINDS] = {
-    [DATE] = {SPAN_INIT("Date"), NULL},
-    [FROM] = {SPAN_INIT("From"), parse_address_list},
-    [SENDER] = {SPAN_INIT("Sender"), parse_one_address},
-    [REPLY_TO] = {SPAN_INIT("Reply-To"), parse_address_list},
-    [TO] = {SPAN_INIT("To"), parse_address_list},
-    [CC] = {SPAN_INIT("Cc"), parse_address_list},
-    [BCC] = {SPAN_INIT("Bcc"), parse_optional_address_list},
-    [MESSAGE_ID] = {SPAN_INIT("Message-ID"), parse_one_id},
-    [IN_REPLY_TO] = {SPAN_INIT("In-Reply-To"), parse_id_list},
-    [REFERENCES] = {SPAN_INIT("References"), parse_id_list},
-    [SUBJECT] = {SPAN_INIT("Subject"), NULL},
-    [KEYWORDS] = {SPAN_INIT("Keywords"), parse_keywords},
-    [RETURN_PATH] = {SPAN_INIT("Return-Path"), parse_return_path},
-    [RECEIVED] = {SPAN_INIT("Received"), parse_received},
+static bool (*const grammars[FIELD_RECEIVED + 1])(struct parse *parse) = {
+    [FIELD_FROM] = parse_address_list,       [FIELD_SENDER] = parse_one_address,
+    [FIELD_REPLY_TO] = parse_address_list,   [FIELD_TO] = parse_address_list,
+    [FIELD_CC] = parse_address_list,         [FIELD_BCC] = parse_optional_address_list,
+    [FIELD_MESSAGE_ID] = parse_one_id,       [FIELD_IN_REPLY_TO] = parse_id_list,
+    [FIELD_REFERENCES] = parse_id_list,      [FIELD_KEYWORDS] = parse_keywords,
+    [FIELD_RETURN_PATH] = parse_return_path, [FIELD_RECEIVED] = parse_received,
 };
 
 /* The first field of each kind, in the header itself or in one block of Resent- fields. */
 struct block {
     const struct mime_field *opener;
-    const struct mime_field *fields[KINDS];
+    const struct mime_field *fields[COUNT_OF(grammars)];
     struct parse from, sender;
 };
 
@@ -92,21 +62,22 @@ static void check_date(const struct checker *checker, const struct mime_field *w
 }
 
 static struct parse check_grammar(const struct checker *checker, const struct mime_field *field,
-                                  enum field_kind kind) {
+                                  enum mime_field_kind kind) {
     struct parse parse = parse_on(field->value);
-    if (kind == DATE)
+    if (kind == FIELD_DATE)
         check_date(checker, field, 0);
-    if (!kinds[kind].parse)
+    if (!grammars[kind])
         return parse;
-    bool parsed = kinds[kind].parse(&parse);
+    bool parsed = grammars[kind](&parse);
     /* An unclosed comment or string is the parser's header.unclosed. */
     if (parse.lexer.unclosed)
         return parse;
     if (parsed)
         report_fault(checker, CHECK_MESSAGE_OBSOLETE_SYNTAX, field, parse.obsolete, OBSOLETE);
-    report_fault(checker, kind <= BCC ? CHECK_MESSAGE_ADDRESS_SYNTAX : CHECK_MESSAGE_FIELD_SYNTAX,
+    report_fault(checker,
+                 kind <= FIELD_BCC ? CHECK_MESSAGE_ADDRESS_SYNTAX : CHECK_MESSAGE_FIELD_SYNTAX,
                  field, parse.fault, "is malformed");
-    if (kind == RECEIVED) {
+    if (kind == FIELD_RECEIVED) {
         size_t semicolon = parsed ? parse.lexer.at - 1 : span_rfind_byte(field->value, ';');
         if (span_at(field->value, semicolon) == ';')
             check_date(checker, field, semicolon + 1);
@@ -120,7 +91,8 @@ static bool is_one_mailbox(const struct parse *parse) {
 
 static void check_sender(const struct checker *checker, const struct block *block,
                          enum check missing, const char *prefix) {
-    const struct mime_field *from = block->fields[FROM], *sender = block->fields[SENDER];
+    const struct mime_field *from = block->fields[FIELD_FROM],
+                            *sender = block->fields[FIELD_SENDER];
     if (!from)
         return;
     if (!sender && block->from.mailboxes > 1 && !block->from.fault.cause &&
@@ -142,34 +114,34 @@ static void close_resent_block(struct checker *checker) {
     struct block *block = &checker->resent;
     if (!block->opener)
         return;
-    for (enum field_kind kind = DATE; kind <= FROM; kind++)
+    for (enum mime_field_kind kind = FIELD_DATE; kind <= FIELD_FROM; kind++)
         if (!block->fields[kind])
             DEVIATE(checker->report, CHECK_MESSAGE_RESENT_BLOCK, field_site(checker, block->opener),
-                    "This block of Resent- fields has no Resent-%s.", kinds[kind].name.ptr);
+                    "This block of Resent- fields has no Resent-%s.", field_kind_name(kind));
     check_sender(checker, block, CHECK_MESSAGE_RESENT_BLOCK, "Resent-");
     *block = (struct block){0};
 }
 
-static void keep(struct block *block, enum field_kind kind, const struct mime_field *field,
+static void keep(struct block *block, enum mime_field_kind kind, const struct mime_field *field,
                  const struct parse *parse) {
     block->fields[kind] = field;
-    if (!block->opener && kind <= SUBJECT)
+    if (!block->opener && kind <= FIELD_SUBJECT)
         block->opener = field;
-    if (kind == FROM)
+    if (kind == FIELD_FROM)
         block->from = *parse;
-    if (kind == SENDER)
+    if (kind == FIELD_SENDER)
         block->sender = *parse;
 }
 
-static void check_repeat(const struct checker *checker, enum field_kind kind,
+static void check_repeat(const struct checker *checker, enum mime_field_kind kind,
                          const struct mime_field *field) {
     const struct mime_field *first = checker->own.fields[kind];
-    if (kind > SUBJECT && kind != RETURN_PATH)
+    if (kind > FIELD_SUBJECT && kind != FIELD_RETURN_PATH)
         return;
-    enum check check =
-        kind == RETURN_PATH ? CHECK_MESSAGE_RETURN_PATH_REPEATED : CHECK_MESSAGE_DUPLICATE_FIELD;
+    enum check check = kind == FIELD_RETURN_PATH ? CHECK_MESSAGE_RETURN_PATH_REPEATED
+                                                 : CHECK_MESSAGE_DUPLICATE_FIELD;
     DEVIATE_CLASH(checker->report, check, field_site(checker, field), field_site(checker, first),
-                  "%s is repeated with %s value: %s, then %s.", kinds[kind].name.ptr,
+                  "%s is repeated with %s value: %s, then %s.", field_kind_name(kind),
                   span_eq(span_trim(field->value), span_trim(first->value)) ? "the same"
                                                                             : "a different",
                   QUOTE(span_trim(first->value)), QUOTE(span_trim(field->value)));
@@ -183,21 +155,11 @@ static void check_trace_order(const struct checker *checker, const struct mime_f
                       field->name.ptr, (int)opener->name.len, opener->name.ptr);
 }
 
-static enum field_kind find_kind(span name, enum field_kind last) {
-#pragma GCC unroll 16
-    for (enum field_kind kind = DATE; kind < KINDS; kind++)
-        if (span_ieq(name, kinds[kind].name))
-            return kind <= last ? kind : KINDS;
-    return KINDS;
-}
-
-static void check_resent_field(struct checker *checker, const struct mime_field *field, span name) {
-    enum field_kind kind = find_kind(name, MESSAGE_ID);
-    if (kind == KINDS)
-        return;
+static void check_resent_field(struct checker *checker, const struct mime_field *field) {
+    enum mime_field_kind kind = field->kind - FIELD_RESENT_DATE + FIELD_DATE;
     if (checker->resent.fields[kind])
         close_resent_block(checker);
-    if (kind == REPLY_TO)
+    if (kind == FIELD_REPLY_TO)
         report_fault(checker, CHECK_MESSAGE_OBSOLETE_SYNTAX, field,
                      (struct fault){"the field itself is obsolete", 0}, OBSOLETE);
     check_trace_order(checker, field);
@@ -206,17 +168,16 @@ static void check_resent_field(struct checker *checker, const struct mime_field 
 }
 
 static void check_field(struct checker *checker, const struct mime_field *field) {
-    const span prefix = SPAN_INIT("Resent-");
-    if (span_istarts(field->name, prefix)) {
-        check_resent_field(checker, field, span_from(field->name, prefix.len));
+    enum mime_field_kind kind = field->kind;
+    if (field_is_in(kind, FIELD_RANGE(RESENT_DATE, RESENT_MESSAGE_ID))) {
+        check_resent_field(checker, field);
         return;
     }
-    close_resent_block(checker);
-    enum field_kind kind =
-        field->kind < MIME_FIELD_KINDS ? KINDS : find_kind(field->name, RECEIVED);
-    if (kind == KINDS)
+    if (checker->resent.opener && !span_istarts(field->name, SPAN("Resent-")))
+        close_resent_block(checker);
+    if (!field_is_in(kind, FIELD_RANGE(DATE, RECEIVED)))
         return;
-    if (kind >= RETURN_PATH)
+    if (kind >= FIELD_RETURN_PATH)
         check_trace_order(checker, field);
     struct parse parse = check_grammar(checker, field, kind);
     if (checker->own.fields[kind])
@@ -234,10 +195,10 @@ void check_message_fields(struct report *report, const struct mime_entity *messa
     if (message->parent)
         return;
     struct site site = mime_site(message, message->header_offset);
-    for (enum field_kind kind = DATE; kind <= FROM; kind++)
+    for (enum mime_field_kind kind = FIELD_DATE; kind <= FIELD_FROM; kind++)
         if (!checker.own.fields[kind])
             DEVIATE(report, CHECK_MESSAGE_FIELD_MISSING, site, "The message has no %s field.",
-                    kinds[kind].name.ptr);
-    if (!checker.own.fields[MESSAGE_ID])
+                    field_kind_name(kind));
+    if (!checker.own.fields[FIELD_MESSAGE_ID])
         DEVIATE(report, CHECK_MESSAGE_ID_MISSING, site, "The message has no Message-ID field.");
 }

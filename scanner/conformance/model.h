@@ -122,6 +122,7 @@ struct conformance {
     struct buf resolved, spelling; /* scratch */
     bool has_authorship;
     struct authorship authorship;
+    span sender;
 };
 
 static inline struct node *node_of(const struct conformance *conformance,

@@ -8,7 +8,11 @@ enum { MINUTES_A_DAY = 24 * 60 };
 
 void provenance_read_page(struct conformance *conformance, span markup) {
     const struct node *page = conformance->page;
-    conformance->authorship = writer_identify(conformance->arena, conformance->nodes->entity,
+    const struct mime_entity *top = conformance->nodes->entity;
+    const struct mime_field *from = mime_field(top, FIELD_FROM);
+    /* Internet Explorer translates its From, and may then encode it. */
+    conformance->sender = from ? mime_field_text(conformance->arena, from->value) : NO_SPAN;
+    conformance->authorship = writer_identify(conformance->arena, top, conformance->sender,
                                               page ? page->location : NO_SPAN, markup);
     conformance->has_authorship = true;
 }
@@ -57,20 +61,22 @@ static span describe_time(struct arena *arena, int64_t minutes) {
 
 static uint64_t hours_between(const struct mime_field *field, int64_t minutes) {
     struct date_time date;
-    if (!field || !minutes || !date_parse(field->value, &date))
+    if (!field || !date_parse(field->value, &date))
         return 0;
     int64_t skew = day_number(date.year, date.month, date.day) * MINUTES_A_DAY +
                    (int64_t)date.hour * 60 + date.minute - minutes;
     return (uint64_t)(skew < 0 ? -skew : skew) / 60;
 }
 
-static span field_text(const struct conformance *conformance, span name) {
-    const struct mime_field *field = mime_field(conformance->nodes->entity, name);
+static span field_text(const struct conformance *conformance, enum mime_field_kind kind) {
+    const struct mime_field *field = mime_field(conformance->nodes->entity, kind);
     span text = field ? mime_field_text(conformance->arena, field->value) : NO_SPAN;
     return text.len ? text : NO_SPAN;
 }
 
 static span host_of(span url) {
+    if (!url.ptr)
+        return NO_SPAN;
     struct uri uri = uri_split(uri_without_fragment(url));
     return uri_host(&uri);
 }
@@ -86,7 +92,7 @@ static span first_present(span a, span b) {
 static struct fact_provenance gather(const struct conformance *conformance) {
     const struct node *top = conformance->nodes, *page = conformance->page;
     const struct authorship *authorship = &conformance->authorship;
-    const struct mime_field *snapshot = mime_field(top->entity, SPAN("Snapshot-Content-Location"));
+    const struct mime_field *snapshot = mime_field(top->entity, FIELD_SNAPSHOT_CONTENT_LOCATION);
     struct fact_provenance fact = {
         .fact = {.kind = FACT_PROVENANCE, .offset = top->entity->header_offset},
         .claimed_writer = name_of(authorship->claimed),
@@ -96,11 +102,11 @@ static struct fact_provenance gather(const struct conformance *conformance) {
             snapshot ? location_read(conformance->arena, snapshot->value) : top->location,
         .root_origin = page ? page->location : NO_SPAN,
         .base_origin = page ? page->base_element : NO_SPAN,
-        .date = field_text(conformance, SPAN("Date")),
+        .date = field_text(conformance, FIELD_DATE),
     };
     if (!authorship->claimed)
-        fact.claimed_writer = first_present(field_text(conformance, SPAN("X-Mailer")),
-                                            field_text(conformance, SPAN("User-Agent")));
+        fact.claimed_writer = first_present(field_text(conformance, FIELD_X_MAILER),
+                                            field_text(conformance, FIELD_USER_AGENT));
     fact.header_host = host_of(fact.header_origin);
     fact.root_host = host_of(fact.root_origin);
     fact.base_host = host_of(fact.base_origin);
@@ -109,7 +115,8 @@ static struct fact_provenance gather(const struct conformance *conformance) {
                           : 0;
     if (minutes)
         fact.boundary_time = describe_time(conformance->arena, minutes);
-    fact.clock_skew_hours = hours_between(mime_field(top->entity, SPAN("Date")), minutes);
+    fact.clock_skew_hours =
+        minutes ? hours_between(mime_field(top->entity, FIELD_DATE), minutes) : 0;
     return fact;
 }
 
@@ -128,9 +135,9 @@ static void fill_report(struct conformance *conformance, const struct fact_prove
         .habitual_writer = fact->habitual_writer,
         .origin = first_present(fact->header_origin, fact->root_origin),
         .date = first_present(fact->date, stamped),
-        .subject = field_text(conformance, SPAN("Subject")),
-        .sender = field_text(conformance, SPAN("From")),
-        .message_id = field_text(conformance, SPAN("Message-ID")),
+        .subject = field_text(conformance, FIELD_SUBJECT),
+        .sender = conformance->sender.len ? conformance->sender : NO_SPAN,
+        .message_id = field_text(conformance, FIELD_MESSAGE_ID),
     };
 }
 

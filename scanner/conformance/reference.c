@@ -206,8 +206,7 @@ void references_close(struct conformance *conformance) {
                                                              .count = *count});
             *count = 0;
         }
-        arena_release(conformance->arena, waiting->edges[embedding].entries);
-        waiting->edges[embedding] = table_on(conformance->arena);
+        table_free(&waiting->edges[embedding]);
     }
 }
 

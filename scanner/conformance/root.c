@@ -14,7 +14,7 @@ struct related {
 };
 
 static struct site type_site(const struct node *node) {
-    return node_site(node, mime_field_of_kind(node->entity, FIELD_CONTENT_TYPE));
+    return node_site(node, mime_field(node->entity, FIELD_CONTENT_TYPE));
 }
 
 static struct site param_site(const struct related *related, const struct mime_param *param) {

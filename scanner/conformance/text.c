@@ -103,7 +103,7 @@ static void check_unlabelled(const struct text *text) {
                 QUOTE(leaf->type), text->bytes.ptr[at]);
         return;
     }
-    const struct mime_field *field = mime_field_of_kind(leaf, FIELD_CONTENT_TYPE);
+    const struct mime_field *field = mime_field(leaf, FIELD_CONTENT_TYPE);
     if (field && leaf->type_declared &&
         (has_type(text, SPAN("text/html")) || has_type(text, SPAN("text/plain"))))
         DEVIATE(text->report, CHECK_CHARSET_MISSING, mime_site(leaf, field->offset),

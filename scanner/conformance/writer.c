@@ -22,76 +22,17 @@ static const struct writer writers[] = {
 #undef HABIT
 };
 
-enum place_id {
-    CONTENT_LOCATION,
-    CONTENT_TYPE,
-    DATE,
-    FROM,
-    RECEIVED,
-    SUBJECT,
-    TO,
-    X_MAF,
-    X_MSSQLRS,
-    X_MIMEOLE,
-    FIELDS,
-    BOUNDARY = FIELDS,
-    LOCATION,
-    MARKUP,
-    PLACES
-};
-
-static const span field_names[FIELDS] = {
-    [CONTENT_LOCATION] = SPAN_INIT("Content-Location"),
-    [CONTENT_TYPE] = SPAN_INIT("Content-Type"),
-    [DATE] = SPAN_INIT("Date"),
-    [FROM] = SPAN_INIT("From"),
-    [RECEIVED] = SPAN_INIT("Received"),
-    [SUBJECT] = SPAN_INIT("Subject"),
-    [TO] = SPAN_INIT("To"),
-    [X_MAF] = SPAN_INIT("X-MAF"),
-    [X_MSSQLRS] = SPAN_INIT("X-MSSQLRS-ProducerVersion"),
-    [X_MIMEOLE] = SPAN_INIT("X-MimeOLE"),
-};
-
-struct test {
-    enum { TEST_NONE, TEST_IS, TEST_HAS, TEST_LACKS } kind;
-    enum place_id place;
-    span text;
-};
-
-static const struct sign {
-    enum writer_id writer;
-    bool is_claim;
-    struct test tests[4];
-} signs[] = {
-// clang-format off
-#define IS(place, pattern) {TEST_IS, place, SPAN_INIT(pattern)}
-#define HAS(place, text) {TEST_HAS, place, SPAN_INIT(text)}
-#define LACKS(place) {TEST_LACKS, place, SPAN_INIT("")}
-// clang-format on
-#define WRITER(...)
-#define CLAIM(id, ...) {WRITER_##id, true, {__VA_ARGS__}},
-#define HABIT(id, ...) {WRITER_##id, false, {__VA_ARGS__}},
-#include "scanner/conformance/writers.def"
-};
+/* The places besides the fields. */
+enum { FIELD_BOUNDARY = FIELD_OTHER + 1, FIELD_LOCATION, FIELD_MARKUP };
 
 struct evidence {
     struct arena *scratch;
-    span texts[PLACES];
+    const struct mime_entity *top;
+    span sender, location, markup;
     bool markup_is_ready;
 };
 
-static void take_fields(struct evidence *evidence, const struct mime_entity *top) {
-    for (size_t i = top->field_count; i-- > 0;) {
-        size_t place = span_index(top->fields[i].name, field_names, FIELDS);
-        if (place < FIELDS)
-            evidence->texts[place] = span_trim(top->fields[i].value);
-    }
-    /* Internet Explorer translates its From, and may then encode it. */
-    evidence->texts[FROM] = mime_field_text(evidence->scratch, evidence->texts[FROM]);
-}
-
-static bool fits(span text, span pattern) {
+__attribute__((noinline)) static bool fits(span text, span pattern) {
     for (size_t i = 0; i < pattern.len; i++) {
         unsigned char wanted = pattern.ptr[i], c = span_at(text, i);
         if (wanted == '*')
@@ -118,47 +59,74 @@ static span searchable(struct arena *scratch, span markup) {
     return buf_span(&unescaped);
 }
 
-static bool passes(struct evidence *evidence, const struct test *test) {
-    if (test->place == MARKUP && !evidence->markup_is_ready) {
-        evidence->texts[MARKUP] = searchable(evidence->scratch, evidence->texts[MARKUP]);
+__attribute__((noinline)) static span field_value(const struct mime_entity *top,
+                                                  enum mime_field_kind kind) {
+    return span_trim(mime_field(top, kind)->value);
+}
+
+/* It is inlined so that a row whose place is absent or too short costs one comparison. */
+static inline __attribute__((always_inline)) span text_at(struct evidence *evidence,
+                                                          unsigned place) {
+    switch (place) {
+    case FIELD_FROM:
+        return evidence->sender;
+    case FIELD_BOUNDARY:
+        return evidence->top->boundary;
+    case FIELD_LOCATION:
+        return evidence->location;
+    case FIELD_MARKUP:
+        if (!evidence->markup_is_ready)
+            evidence->markup = searchable(evidence->scratch, evidence->markup);
         evidence->markup_is_ready = true;
+        return evidence->markup;
+    default:
+        return field_is_in(place, evidence->top->field_kinds) ? field_value(evidence->top, place)
+                                                              : NO_SPAN;
     }
-    span text = evidence->texts[test->place];
-    if (test->kind == TEST_LACKS || !text.ptr)
-        return test->kind == TEST_LACKS && !text.ptr;
-    return test->kind == TEST_IS ? fits(text, test->text) : span_icontains(text, test->text);
 }
 
-/* Most rows fail this, which looks at no byte. */
-static inline bool may_pass(const struct evidence *evidence, const struct test *test) {
-    span text = evidence->texts[test->place];
-    return test->kind == TEST_LACKS ? !text.ptr : text.len + 1 >= test->text.len;
+static inline __attribute__((always_inline)) bool is(span text, span pattern) {
+    bool open = pattern.ptr[pattern.len - 1] == '*';
+    return (open ? text.ptr && text.len >= pattern.len - 1 : text.len == pattern.len) &&
+           fits(text, pattern);
 }
 
-static bool shows(struct evidence *evidence, const struct sign *sign) {
-    for (size_t i = 0; i < COUNT_OF(sign->tests) && sign->tests[i].kind != TEST_NONE; i++)
-        if (!passes(evidence, &sign->tests[i]))
-            return false;
-    return true;
+static inline __attribute__((always_inline)) bool has(span text, span wanted) {
+    return text.len >= wanted.len && span_icontains(text, wanted);
 }
 
-struct authorship writer_identify(struct arena *scratch, const struct mime_entity *top,
+#define IS(place, pattern) is(text_at(evidence, FIELD_##place), SPAN(pattern))
+#define HAS(place, text) has(text_at(evidence, FIELD_##place), SPAN(text))
+#define LACKS(place) !text_at(evidence, FIELD_##place).ptr
+#define WRITER(...)
+
+static const struct writer *find_claim(struct evidence *evidence) {
+#define CLAIM(id, tests)                                                                           \
+    if (tests)                                                                                     \
+        return &writers[WRITER_##id];
+#define HABIT(...)
+#include "scanner/conformance/writers.def"
+#undef CLAIM
+#undef HABIT
+    return NULL;
+}
+
+/* The first writer whose habit shows, but the claimed one if any of its own does. */
+static void find_habits(struct evidence *evidence, struct authorship *found) {
+#define CLAIM(...)
+#define HABIT(id, tests)                                                                           \
+    found->lacks_habits |= found->claimed == &writers[WRITER_##id];                                \
+    if ((!found->habitual || found->claimed == &writers[WRITER_##id]) && (tests))                  \
+        found->habitual = &writers[WRITER_##id];
+#include "scanner/conformance/writers.def"
+    found->lacks_habits &= found->habitual != found->claimed;
+}
+
+struct authorship writer_identify(struct arena *scratch, const struct mime_entity *top, span sender,
                                   span location, span markup) {
-    struct evidence evidence = {
-        scratch, {[BOUNDARY] = top->boundary, [LOCATION] = location, [MARKUP] = markup}, false};
-    take_fields(&evidence, top);
-    struct authorship found = {0};
-    /* The table has every claim before the first habit. */
-    for (const struct sign *sign = signs; sign < signs + COUNT_OF(signs); sign++) {
-        const struct writer *writer = &writers[sign->writer];
-        const struct writer **slot = sign->is_claim ? &found.claimed : &found.habitual;
-        bool would_confirm = !sign->is_claim && writer == found.claimed;
-        found.lacks_habits |= would_confirm;
-        if (may_pass(&evidence, &sign->tests[0]) && (!*slot || would_confirm) &&
-            shows(&evidence, sign))
-            *slot = writer;
-    }
-    found.lacks_habits &= found.habitual != found.claimed;
+    struct evidence evidence = {scratch, top, sender, location, markup, false};
+    struct authorship found = {.claimed = find_claim(&evidence)};
+    find_habits(&evidence, &found);
     return found;
 }
 

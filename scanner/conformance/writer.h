@@ -17,7 +17,7 @@ struct authorship {
 };
 
 /* `location` and `markup` are those of the page, and may be absent. */
-struct authorship writer_identify(struct arena *scratch, const struct mime_entity *top,
+struct authorship writer_identify(struct arena *scratch, const struct mime_entity *top, span sender,
                                   span location, span markup);
 bool writer_usually(const struct writer *writer, enum check check);
 

@@ -26,6 +26,11 @@ static void count_line_ends(const struct subject *on, struct line_ends *ends, si
     }
 }
 
+void count_line_break(const struct subject *on, struct line_ends *ends, size_t offset,
+                      size_t length) {
+    count_line_ends(on, ends, length == 2, &(struct tally){.count = length == 1, .at = {offset}});
+}
+
 static void check_lines(const struct subject *on, struct line_ends *ends,
                         const struct line_counts *counts) {
     count_line_ends(on, ends, counts->crlf, &counts->bare_lf);
@@ -50,7 +55,7 @@ void check_framing(const struct subject *on, struct line_ends *ends,
 }
 
 void count_octets(const struct subject *on, const struct tally *high, const struct tally *nul) {
-    if (on->region == on->entity->region) {
+    if ((high->count || nul->count) && on->region == on->entity->region) {
         tally_append(&node_of(on->entity)->high, high);
         tally_append(&node_of(on->entity)->nul, nul);
     }
@@ -78,8 +83,7 @@ static void check_binary_body(const struct subject *on, struct line_ends *ends,
                               const struct content *content) {
     const struct line_counts *counts = &content->counts;
     struct node *node = node_of(on->entity);
-    struct tally bare_lf = {.count = delimiter_break(content) == 1, .at = {content->end}};
-    count_line_ends(on, ends, delimiter_break(content) == 2, &bare_lf);
+    count_line_break(on, ends, content->end, delimiter_break(content));
     node->binary_lf = first_in(&counts->bare_lf, content);
     node->binary_other =
         size_min(first_in(&counts->bare_cr, content), first_in(&counts->over_998, content));
@@ -111,7 +115,7 @@ void check_raw_body(const struct subject *on, struct line_ends *ends,
 }
 
 static const char *label_origin(const struct mime_entity *entity) {
-    return mime_field_of_kind(entity, FIELD_CONTENT_TRANSFER_ENCODING) ? "" : " by default";
+    return mime_field(entity, FIELD_CONTENT_TRANSFER_ENCODING) ? "" : " by default";
 }
 
 void check_label(const struct subject *on) {

@@ -13,7 +13,9 @@ struct claims {
 };
 
 static inline struct claims claims_on(struct arena *arena) {
-    return (struct claims){buf_on(arena), buf_on(arena), buf_on(arena)};
+    size_t room = 4 * sizeof(span);
+    return (struct claims){buf_with_room(arena, room), buf_with_room(arena, room),
+                           buf_with_room(arena, room)};
 }
 
 static inline span claims_first(const struct buf *list) {

@@ -33,7 +33,7 @@ void check_version(const struct subject *on, const struct mime_field *field) {
 }
 
 size_t encoding_offset(const struct mime_entity *entity) {
-    const struct mime_field *field = mime_field_of_kind(entity, FIELD_CONTENT_TRANSFER_ENCODING);
+    const struct mime_field *field = mime_field(entity, FIELD_CONTENT_TRANSFER_ENCODING);
     return field ? value_start(field) : entity->header_offset;
 }
 

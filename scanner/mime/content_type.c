@@ -14,7 +14,7 @@ static const span top_levels[] = {
 };
 
 size_t type_offset(const struct mime_entity *entity) {
-    const struct mime_field *field = mime_field_of_kind(entity, FIELD_CONTENT_TYPE);
+    const struct mime_field *field = mime_field(entity, FIELD_CONTENT_TYPE);
     return field ? field->offset : entity->header_offset;
 }
 

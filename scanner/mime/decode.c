@@ -137,7 +137,7 @@ static bool md5_of(span bytes, bool crlf, unsigned char *digest) {
 static void verify_md5(const struct subject *on, span bytes, bool lf_only, struct arena *scratch) {
     enum { MD5_SIZE = 16, MD5_TEXT_SIZE = 25 };
     const struct mime_entity *entity = on->entity;
-    const struct mime_field *field = mime_field_of_kind(entity, FIELD_CONTENT_MD5);
+    const struct mime_field *field = mime_field(entity, FIELD_CONTENT_MD5);
     span declared = field ? md5_field_digest(field) : NO_SPAN;
     if (!declared.ptr || entity->encoding == ENCODING_UNKNOWN)
         return;

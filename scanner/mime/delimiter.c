@@ -118,8 +118,8 @@ static void check_near_miss(const struct subject *on, const struct frame *frames
 
 void read_content(const struct subject *on, const struct frame *frames, size_t start, size_t limit,
                   struct content *content) {
-    span text = span_sub(on->region->bytes, 0, limit);
-    struct line_scan scan = lines_from(text, start);
+    struct line_scan scan = lines_between(on->region->bytes, start, limit, &content->counts);
+    span text = scan.text;
     content->stop = (struct stop){.content_end = text.len, .line = text.len, .next = text.len};
     content->has_candidate = false;
     while (!content->stop.owner && lines_next_dashes(&scan)) {
@@ -130,7 +130,6 @@ void read_content(const struct subject *on, const struct frame *frames, size_t s
     }
     content->start = start;
     content->end = size_max(start, content->stop.content_end);
-    content->counts = scan.counts;
 }
 
 /* All but letters, digits, space and '()+_,-./:=? */

@@ -5,60 +5,6 @@
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
-struct named_kind {
-    span name;
-    enum mime_field_kind kind;
-};
-
-static const struct named_kind content_fields[] = {
-    {SPAN_INIT("Type"), FIELD_CONTENT_TYPE},
-    {SPAN_INIT("Transfer-Encoding"), FIELD_CONTENT_TRANSFER_ENCODING},
-    {SPAN_INIT("Location"), FIELD_CONTENT_LOCATION},
-    {SPAN_INIT("ID"), FIELD_CONTENT_ID},
-    {SPAN_INIT("Disposition"), FIELD_CONTENT_DISPOSITION},
-    {SPAN_INIT("Description"), FIELD_CONTENT_DESCRIPTION},
-    {SPAN_INIT("MD5"), FIELD_CONTENT_MD5},
-    {SPAN_INIT("Base"), FIELD_CONTENT_BASE},
-    {SPAN_INIT("Encoding"), FIELD_CONTENT_ENCODING},
-};
-
-/* These also have a Resent- form. */
-static const struct named_kind resendable_fields[] = {
-    {SPAN_INIT("From"), FIELD_OF_PHRASES},      {SPAN_INIT("To"), FIELD_OF_PHRASES},
-    {SPAN_INIT("Date"), FIELD_WITHOUT_PHRASES}, {SPAN_INIT("Message-ID"), FIELD_WITHOUT_PHRASES},
-    {SPAN_INIT("Cc"), FIELD_OF_PHRASES},        {SPAN_INIT("Bcc"), FIELD_OF_PHRASES},
-    {SPAN_INIT("Sender"), FIELD_OF_PHRASES},    {SPAN_INIT("Reply-To"), FIELD_OF_PHRASES},
-};
-
-static const struct named_kind other_fields[] = {
-    {SPAN_INIT("Received"), FIELD_RECEIVED},
-    {SPAN_INIT("MIME-Version"), FIELD_MIME_VERSION},
-    {SPAN_INIT("Return-Path"), FIELD_WITHOUT_PHRASES},
-    {SPAN_INIT("In-Reply-To"), FIELD_OF_PHRASES},
-    {SPAN_INIT("References"), FIELD_OF_PHRASES},
-    {SPAN_INIT("Keywords"), FIELD_OF_PHRASES},
-};
-
-static inline __attribute__((always_inline)) enum mime_field_kind
-find_kind(span name, const struct named_kind *table, size_t count) {
-#pragma GCC unroll 16
-    for (size_t i = 0; i < count; i++)
-        if (span_ieq(name, table[i].name))
-            return table[i].kind;
-    return FIELD_UNSTRUCTURED;
-}
-
-enum mime_field_kind field_kind(span name) {
-    span content = SPAN("content-"), resent = SPAN("resent-");
-    if (span_istarts(name, content))
-        return find_kind(span_from(name, content.len), content_fields, COUNT_OF(content_fields));
-    enum mime_field_kind kind = find_kind(name, other_fields, COUNT_OF(other_fields));
-    if (kind != FIELD_UNSTRUCTURED)
-        return kind;
-    name = span_from(name, span_istarts(name, resent) ? resent.len : 0);
-    return find_kind(name, resendable_fields, COUNT_OF(resendable_fields));
-}
-
 LANES_INLINE lane_mask is_control(lanes bytes, lanes next) {
     (void)next;
     return (lanes_between(bytes, 1, 31) & ~lanes_between(bytes, '\t', '\n') & (bytes != '\r')) |
@@ -108,12 +54,6 @@ static size_t check_high_octets(const struct subject *on, const struct mime_fiel
         FAULT(on, HEADER_NOT_NFC, offset, "The text of the field %s is not in normal form C.",
               QUOTE(field->name));
     return offset;
-}
-
-bool field_has_comments(enum mime_field_kind kind) {
-    return kind != FIELD_UNSTRUCTURED && kind != FIELD_CONTENT_DESCRIPTION &&
-           kind != FIELD_CONTENT_ENCODING && kind != FIELD_CONTENT_LOCATION &&
-           kind != FIELD_CONTENT_BASE;
 }
 
 static void check_closed(const struct subject *on, const struct mime_field *field) {

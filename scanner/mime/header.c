@@ -9,10 +9,11 @@ struct header_reader {
     const struct frame *frames;
     span text;
     struct buf *fields;
-    struct mime_field current; /* has no name while there is none to continue */
-    size_t seen;               /* fields, kept or not */
+    struct mime_field *current; /* after them, while it can be continued */
+    uint64_t kinds;
+    size_t seen; /* fields, kept or not */
     unsigned char late_copies[MIME_FIELD_KINDS];
-    struct mime_field type; /* the first Content-Type */
+
     bool empty_line_follows, cut;
 };
 
@@ -36,21 +37,28 @@ static bool is_kept(struct header_reader *reader, const struct mime_field *field
 }
 
 static void end_field(struct header_reader *reader) {
-    struct mime_field field = reader->current;
-    reader->current.name = NO_SPAN;
-    if (!field.name.ptr || !is_kept(reader, &field))
+    struct mime_field *field = reader->current;
+    reader->current = NULL;
+    if (!field || !is_kept(reader, field))
         return;
     size_t limit = reader->on->report->arena->budget->limits.header_field;
-    size_t before_value = field.value_offset - field.offset;
-    if (before_value + field.value.len > limit) {
-        report_gap(reader->on->report, GAP_LIMIT, "header-size", site_at(reader->on, field.offset),
+    size_t before_value = field->value_offset - field->offset;
+    if (before_value + field->value.len > limit) {
+        report_gap(reader->on->report, GAP_LIMIT, "header-size", site_at(reader->on, field->offset),
                    "The field %s has %zu bytes, of which only the first %zu were read.",
-                   QUOTE(field.name), before_value + field.value.len, limit);
-        field.value.len = limit - size_min(limit, before_value);
+                   QUOTE(field->name), before_value + field->value.len, limit);
+        field->value.len = limit - size_min(limit, before_value);
     }
-    if (field.kind == FIELD_CONTENT_TYPE && !reader->type.name.ptr)
-        reader->type = field;
-    buf_add(reader->fields, span_of(&field, sizeof field));
+    reader->fields->len += sizeof *field;
+    reader->kinds |= UINT64_C(1) << field->kind;
+}
+
+/* Lends the entity the fields so far. */
+static void show_fields(const struct header_reader *reader, span fields) {
+    struct mime_entity *entity = reader->on->entity;
+    entity->fields = (const struct mime_field *)(const void *)fields.ptr;
+    entity->field_count = fields.len / sizeof(struct mime_field);
+    entity->field_kinds = fields.len ? reader->kinds : 0;
 }
 
 /* `valid` bytes of the line may stand in a name. */
@@ -66,11 +74,13 @@ static void start_field(struct header_reader *reader, span line, size_t colon, s
     if (name.len < colon)
         FAULT(on, HEADER_SPACE_BEFORE_COLON, offset + name.len,
               "White space stands between the field name %s and its colon.", QUOTE(name));
-    reader->current = (struct mime_field){.kind = field_kind(name),
-                                          .name = name,
-                                          .value = span_from(line, colon + 1),
-                                          .offset = offset,
-                                          .value_offset = offset + colon + 1};
+    reader->current = (void *)buf_reserve(reader->fields, sizeof *reader->current);
+    if (reader->current)
+        *reader->current = (struct mime_field){.kind = field_kind(name),
+                                               .name = name,
+                                               .value = span_from(line, colon + 1),
+                                               .offset = offset,
+                                               .value_offset = offset + colon + 1};
 }
 
 static void continue_field(struct header_reader *reader, span line, bool first_line) {
@@ -81,7 +91,8 @@ static void continue_field(struct header_reader *reader, span line, bool first_l
               "The header's first line, %s, starts with white space.", QUOTE(line));
     else if (!without_trailing_wsp(line).len)
         FAULT(on, HEADER_BLANK_FOLD, offset, "A continuation line holds only white space.");
-    reader->current.value.len = offset + line.len - reader->current.value_offset;
+    if (reader->current)
+        reader->current->value.len = offset + line.len - reader->current->value_offset;
 }
 
 /* Once this is true it stays so to the end of the header, and otherwise the header ends. */
@@ -97,9 +108,10 @@ static bool empty_line_follows(struct header_reader *reader, size_t offset) {
 }
 
 static bool is_own_delimiter(struct header_reader *reader, span line) {
-    if (!reader->type.name.ptr || !span_starts(line, SPAN("--")))
+    if (!span_starts(line, SPAN("--")) || !field_is_in(FIELD_CONTENT_TYPE, reader->kinds))
         return false;
-    read_type(reader->on, reader->frames, &reader->type);
+    show_fields(reader, buf_span(reader->fields));
+    read_type(reader->on, reader->frames, mime_field(reader->on->entity, FIELD_CONTENT_TYPE));
     return is_delimiter(line, node_of(reader->on->entity)->boundary);
 }
 
@@ -130,8 +142,8 @@ static bool take_line(struct header_reader *reader, struct line line) {
 }
 
 static void check_last_break(const struct header_reader *reader, const char *cause) {
-    const struct mime_field *field = &reader->current;
-    if (field->name.ptr)
+    const struct mime_field *field = reader->current;
+    if (field)
         FAULT(reader->on, HEADER_UNTERMINATED, field->value_offset + field->value.len,
               "The field %s has no line break of its own: %s.", QUOTE(field->name), cause);
 }
@@ -181,8 +193,6 @@ void read_header(const struct subject *on, const struct frame *frames, size_t st
     entity->header_offset = start;
     entity->body_offset = read_lines(&reader, skip_mbox_line(on, start));
     end_field(&reader);
-    span kept = arena_copy(on->report->arena, buf_span(reader.fields));
-    entity->fields = (const struct mime_field *)(const void *)kept.ptr;
-    entity->field_count = kept.len / sizeof(struct mime_field);
-    read_type(on, frames, reader.type.name.ptr ? &reader.type : NULL);
+    show_fields(&reader, arena_copy(on->report->arena, buf_span(reader.fields)));
+    read_type(on, frames, mime_field(entity, FIELD_CONTENT_TYPE));
 }

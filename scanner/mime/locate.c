@@ -1,6 +1,8 @@
 #include "scanner/mime/locate.h"
 
 #include "scanner/base/charset.h"
+#include "scanner/base/lanes.h"
+#include "scanner/mime/field_kind.h"
 #include "scanner/mime/readings/loose.h"
 
 enum {
@@ -13,42 +15,27 @@ enum {
 
 struct survey {
     struct mime_head head;
-    size_t mail_fields;
-    bool multipart, encoded;
+    bool has_mail_field, multipart, encoded;
     size_t end;
 };
 
 static void survey_field(struct survey *survey, struct loose_field field) {
-    static const span transport[] = {
-        SPAN_INIT("received"),
-        SPAN_INIT("to"),
-        SPAN_INIT("cc"),
-        SPAN_INIT("bcc"),
-        SPAN_INIT("return-path"),
-        SPAN_INIT("delivered-to"),
-        SPAN_INIT("resent-to"),
-        SPAN_INIT("x-original-to"),
-        SPAN_INIT("dkim-signature"),
-    };
-    static const span mail[] = {SPAN_INIT("from"), SPAN_INIT("subject"), SPAN_INIT("date"),
-                                SPAN_INIT("message-id"), SPAN_INIT("sender")};
-    span value = span_trim(field.value);
-    if (span_ieq(field.name, SPAN("content-type"))) {
-        survey->head.typed = true;
+    const uint64_t typing = FIELD_RANGE(CONTENT_TYPE, CONTENT_TRANSFER_ENCODING) |
+                            FIELD_BIT(CONTENT_LOCATION) | FIELD_BIT(MIME_VERSION);
+    const uint64_t transport = FIELD_RANGE(TO, BCC) | FIELD_RANGE(RETURN_PATH, RECEIVED) |
+                               FIELD_BIT(RESENT_TO) | FIELD_RANGE(DELIVERED_TO, DKIM_SIGNATURE);
+    const uint64_t mail = FIELD_RANGE(DATE, SENDER) | FIELD_BIT(SUBJECT) | FIELD_BIT(MESSAGE_ID);
+    enum mime_field_kind kind = field_kind(field.name);
+    span value = span_trim_start(field.value);
+    survey->head.typed |= field_is_in(kind, typing);
+    survey->head.travelled |= field_is_in(kind, transport) && value.len;
+    survey->head.is_archive |= kind == FIELD_CONTENT_LOCATION;
+    survey->encoded |= kind == FIELD_CONTENT_TRANSFER_ENCODING;
+    survey->has_mail_field |= field_is_in(kind, transport | mail);
+    if (kind == FIELD_CONTENT_TYPE) {
         survey->multipart |= span_istarts(value, SPAN("multipart/"));
         survey->head.is_archive |= span_istarts(value, SPAN("multipart/related")) ||
                                    span_istarts(value, SPAN("text/html"));
-    } else if (span_ieq(field.name, SPAN("content-transfer-encoding"))) {
-        survey->head.typed = survey->encoded = true;
-    } else if (span_ieq(field.name, SPAN("content-location"))) {
-        survey->head.typed = survey->head.is_archive = true;
-    } else if (span_ieq(field.name, SPAN("mime-version"))) {
-        survey->head.typed = true;
-    } else if (span_in(field.name, transport, COUNT_OF(transport))) {
-        survey->mail_fields++;
-        survey->head.travelled |= value.len > 0;
-    } else if (span_in(field.name, mail, COUNT_OF(mail))) {
-        survey->mail_fields++;
     }
 }
 
@@ -68,15 +55,16 @@ static struct survey survey_header(span text, size_t at, bool until_mail) {
     return survey;
 }
 
+LANES_INLINE lane_mask ends_usual_name(lanes bytes, lanes next) {
+    (void)next;
+    return ~(lanes_between(bytes | 0x20, 'a', 'z') | lanes_between(bytes, '0', '9') |
+             lanes_between(bytes, '-', '.') | (bytes == '_'));
+}
+
 /* A field name as writers spell them; markup such as "<o:p>" has a colon too. */
 static bool starts_with_field(span text, size_t at) {
-    struct loose_field field;
-    if (!loose_field(text, &at, &field))
-        return false;
-    for (size_t i = 0; i < field.name.len; i++)
-        if (!ascii_is_alnum(field.name.ptr[i]) && !strchr("-_.", field.name.ptr[i]))
-            return false;
-    return true;
+    size_t end = lanes_find(text, at, ends_usual_name);
+    return end > at && loose_colon(text, end) != NO_OFFSET;
 }
 
 static struct mime_head head_at_start(span bytes, bool until_mail, struct arena *scratch) {
@@ -97,7 +85,7 @@ static struct mime_head head_at_start(span bytes, bool until_mail, struct arena 
     struct survey survey = survey_header(bytes, at, until_mail);
     survey.head.offset = 0;
     survey.head.travelled |= enveloped;
-    survey.head.found = survey.head.typed || survey.mail_fields > 0 || enveloped;
+    survey.head.found = survey.head.typed || survey.has_mail_field || enveloped;
     return survey.head;
 }
 

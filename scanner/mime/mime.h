@@ -4,25 +4,7 @@
 #define MHTSCAN_MIME_MIME_H
 
 #include "reports/report.h"
-
-/* The fields that MIME gives a meaning, then the other structured fields by their grammar. */
-enum mime_field_kind {
-    FIELD_CONTENT_TYPE,
-    FIELD_CONTENT_TRANSFER_ENCODING,
-    FIELD_CONTENT_ID,
-    FIELD_CONTENT_DESCRIPTION,
-    FIELD_CONTENT_DISPOSITION,
-    FIELD_CONTENT_MD5,
-    FIELD_CONTENT_LOCATION,
-    FIELD_CONTENT_BASE,
-    FIELD_CONTENT_ENCODING,
-    FIELD_MIME_VERSION,
-    MIME_FIELD_KINDS,
-    FIELD_OF_PHRASES = MIME_FIELD_KINDS, /* addresses, keywords, and ids after optional phrases */
-    FIELD_WITHOUT_PHRASES,               /* dates, Message-ID and Return-Path */
-    FIELD_RECEIVED,
-    FIELD_UNSTRUCTURED,
-};
+#include "scanner/mime/field_kind.h"
 
 struct mime_field {
     enum mime_field_kind kind;
@@ -88,7 +70,8 @@ struct mime_entity {
     span body; /* raw */
     const struct mime_field *fields;
     size_t field_count;
-    bool is_message; /* the top entity, or the content of message/rfc822 or message/global */
+    uint64_t field_kinds; /* the set of those among them */
+    bool is_message;      /* the top entity, or the content of message/rfc822 or message/global */
     bool is_leaf;
 
     span type; /* "text/html": in lower case, with defaults applied */
@@ -127,10 +110,16 @@ const struct region *mime_decode(struct report *report, const struct mime_tree *
 /* The same bytes again, with nothing recorded. */
 span mime_decoded_bytes(const struct mime_entity *leaf, struct arena *scratch);
 
-/* The first field or the parameter in force with this name, or NULL. */
-const struct mime_field *mime_field(const struct mime_entity *entity, span name);
-const struct mime_field *mime_field_of_kind(const struct mime_entity *entity,
-                                            enum mime_field_kind kind);
+/* The first field of a kind, or NULL. */
+static inline const struct mime_field *mime_field(const struct mime_entity *entity,
+                                                  enum mime_field_kind kind) {
+    const struct mime_field *field = field_is_in(kind, entity->field_kinds) ? entity->fields : NULL;
+    while (field && field->kind != kind)
+        field++;
+    return field;
+}
+
+/* The parameter in force with this name, or NULL. */
 const struct mime_param *mime_param(struct mime_params params, span name);
 /* A field's value as a reader shows it: unfolded, trimmed, encoded words decoded, in UTF-8. */
 span mime_field_text(struct arena *arena, span value);

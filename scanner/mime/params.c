@@ -347,6 +347,6 @@ struct mime_params read_params(const struct subject *on, struct lexer *lexer) {
         other_form = first;
     }
     if (made > 1)
-        qsort(params, made, sizeof *params, by_offset);
+        sort_items(params, made, sizeof *params, by_offset);
     return (struct mime_params){params, made};
 }

@@ -81,12 +81,13 @@ static span take_filler(struct parser *parser, const struct subject *on, const c
     return span_between(on->region->bytes, content->start, content->end);
 }
 
-/* Nearly all are short and plain, with nothing to count but their CRLF. */
+/* Nearly all are short and plain, with nothing to count but their line break. */
 static void take_delimiter(struct parser *parser, const struct subject *on, struct stop stop) {
-    span line = span_between(on->region->bytes, stop.line, stop.next);
-    if (span_ends(line, SPAN("\r\n")) && line.len <= LINE_ADVISED_MAX &&
-        lanes_find(line, 0, lanes_unprintable) == line.len - 2) {
-        parser->ends.crlf += on->region == parser->ends.file;
+    size_t end = lanes_find(on->region->bytes, stop.line, lanes_unprintable);
+    span line_break = span_between(on->region->bytes, end, stop.next);
+    if (end - stop.line <= ENCODED_LINE_MAX &&
+        (span_eq(line_break, SPAN("\r\n")) || span_eq(line_break, SPAN("\n")))) {
+        count_line_break(on, &parser->ends, end, line_break.len);
         return;
     }
     read_content(on, NULL, stop.line, stop.next, &parser->content);
@@ -191,8 +192,7 @@ static struct stop read_message(struct parser *parser, struct mime_entity *entit
     node_of(child)->wrapper = global ? WRAPPER_GLOBAL : WRAPPER_RFC822;
     struct stop stop = read_entity(parser, child, frames, start);
     on.entity = child;
-    if (!mime_field(child, SPAN("From")) && !mime_field(child, SPAN("Subject")) &&
-        !mime_field(child, SPAN("Date")))
+    if (!(child->field_kinds & (FIELD_BIT(FROM) | FIELD_BIT(SUBJECT) | FIELD_BIT(DATE))))
         FAULT(&on, RFC822_FIELDS_MISSING, start,
               "The encapsulated message has none of From, Subject and Date.");
     return stop;
@@ -260,12 +260,12 @@ static void describe_part(struct arena *arena, const struct mime_entity *entity)
 
 static void check_version_present(const struct subject *on) {
     const struct mime_entity *entity = on->entity;
-    if (!entity->is_message || mime_field_of_kind(entity, FIELD_MIME_VERSION))
+    if (!entity->is_message || mime_field(entity, FIELD_MIME_VERSION))
         return;
     const char *need = NULL;
-    if (mime_field_of_kind(entity, FIELD_CONTENT_TYPE))
+    if (mime_field(entity, FIELD_CONTENT_TYPE))
         need = "a Content-Type";
-    else if (mime_field_of_kind(entity, FIELD_CONTENT_TRANSFER_ENCODING))
+    else if (mime_field(entity, FIELD_CONTENT_TRANSFER_ENCODING))
         need = "a Content-Transfer-Encoding";
     else if (!entity->parent && node_of(on->entity)->high.count)
         need = "a body with octets over 127";
@@ -330,7 +330,9 @@ bool mime_parse(struct report *report, struct part *part, const struct region *r
     struct workspace *work = &parser.work;
     max_align_t room[4096 / sizeof(max_align_t)];
     work->arena = arena_in(report->arena->budget, room, sizeof room);
-    work->fields = work->params = work->octets = work->text = buf_on(&work->arena);
+    work->fields = buf_with_room(&work->arena, sizeof room / 2);
+    work->params = buf_with_room(&work->arena, sizeof room / 4);
+    work->octets = work->text = buf_on(&work->arena);
     struct mime_entity *top = region ? add_entity(&parser, part, region) : NULL;
     if (!top)
         return false;

@@ -106,9 +106,6 @@ bool has_header_room(struct report *report, size_t position);
 
 /* fields.c */
 
-enum mime_field_kind field_kind(span name);
-/* Whether parentheses and quotes have their structured meaning throughout such a field. */
-bool field_has_comments(enum mime_field_kind kind);
 /* Checks the fields, and reads what those other than Content-Type declare. */
 void read_fields(const struct subject *on, const struct line_counts *counts);
 
@@ -156,6 +153,9 @@ struct line_ends {
     size_t crlf;
 };
 
+/* For an LF, a CRLF, or with the `length` 0 for none. */
+void count_line_break(const struct subject *on, struct line_ends *ends, size_t offset,
+                      size_t length);
 void check_framing(const struct subject *on, struct line_ends *ends,
                    const struct line_counts *counts);
 /* For the body of a leaf, or the encoded body of a composite. */

@@ -1,23 +1,8 @@
-/* Looking up fields and parameters, and turning their values into text. */
+/* Looking up parameters, and turning their values and those of fields into text. */
 #include "scanner/base/charset.h"
 #include "scanner/mime/encoded_word.h"
 #include "scanner/mime/lexer.h"
 #include "scanner/mime/mime.h"
-
-const struct mime_field *mime_field(const struct mime_entity *entity, span name) {
-    for (size_t i = 0; i < entity->field_count; i++)
-        if (span_ieq(entity->fields[i].name, name))
-            return &entity->fields[i];
-    return NULL;
-}
-
-const struct mime_field *mime_field_of_kind(const struct mime_entity *entity,
-                                            enum mime_field_kind kind) {
-    for (size_t i = 0; i < entity->field_count; i++)
-        if (entity->fields[i].kind == kind)
-            return &entity->fields[i];
-    return NULL;
-}
 
 const struct mime_param *mime_param(struct mime_params params, span name) {
     const struct mime_param *fallback = NULL;

@@ -389,7 +389,7 @@ static enum context context_at(const struct checker *checker, struct structure *
         return state->quoted ? IN_QUOTES : IN_COMMENT;
     if (state->bracketed || state->after_at_sign)
         return IN_ADDRESS;
-    if (checker->field->kind != FIELD_OF_PHRASES)
+    if (!field_has_phrases(checker->field->kind))
         return IN_STRUCTURE;
     if (at >= state->words_end)
         state->words_end = end_of_words(checker->value, at);

@@ -249,7 +249,7 @@ static void compare_with_naive_scan(struct line_scan *scan) {
             assert_true(lines_next_dashes(scan));
             assert_int_equal(scan->at, at);
             assert_int_equal(scan->line_start, start);
-            assert_memory_equal(&scan->counts, &counts, sizeof counts);
+            assert_memory_equal(scan->counts, &counts, sizeof counts);
             lines_pass(scan);
         }
         blank = c == '\r' || c == '\n' || (blank && ascii_is_wsp(c));
@@ -266,14 +266,16 @@ static void compare_with_naive_scan(struct line_scan *scan) {
     }
     count_line_naively(&counts, text, start, text.len);
     assert_false(lines_next_dashes(scan));
-    assert_memory_equal(&scan->counts, &counts, sizeof counts);
+    assert_memory_equal(scan->counts, &counts, sizeof counts);
 }
 
 static void line_scans_agree_with_a_naive_one(void **state) {
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
         span text = random_text(SPAN("a few more words |x|\r\n|\xc3\xa9|0123456789|"),
                                 SPAN("\n|\r|\r\n|-|--| |\t|\0|\xe9|\n--|"));
-        struct line_scan scan = lines_from(text, 0);
+        struct line_counts counts = {0};
+        size_t limit = text.len - size_min(text.len, round % 2 * (round % 97));
+        struct line_scan scan = lines_between(text, 0, limit, &counts);
         scan.vectors = (enum vectors)(round % VECTOR_CHOICES);
         compare_with_naive_scan(&scan);
     }

@@ -2,14 +2,19 @@
 
 #include "scanner/mime/lexer.h"
 
+size_t loose_colon(span text, size_t name_end) {
+    size_t at = name_end;
+    while (at < text.len && (ascii_is_wsp(text.ptr[at]) || text.ptr[at] == 0))
+        at++;
+    return span_at(text, at) == ':' ? at : NO_OFFSET;
+}
+
 bool loose_field(span text, size_t *at, struct loose_field *field) {
-    size_t end = field_name_end(text, *at);
+    size_t end = field_name_end(text, *at), colon = loose_colon(text, end);
     field->name = span_between(text, *at, end);
-    while (end < text.len && (ascii_is_wsp(text.ptr[end]) || text.ptr[end] == 0))
-        end++;
-    if (!field->name.len || span_at(text, end) != ':')
+    if (!field->name.len || colon == NO_OFFSET)
         return false;
-    size_t value_start = *at = end + 1;
+    size_t value_start = *at = colon + 1;
     do {
         end = *at;
         end += loose_line(text, at).len;

@@ -9,6 +9,8 @@ struct loose_field {
     span value; /* with any folds */
 };
 
+/* The offset of the colon that makes what ends at `name_end` a name, or NO_OFFSET. */
+size_t loose_colon(span text, size_t name_end);
 /* Reads the field at `*at` and moves past it. False, with `*at` unmoved, if that line is none. */
 bool loose_field(span text, size_t *at, struct loose_field *field);
 

@@ -1,4 +1,5 @@
 /* Finding the headers of the salvage reading. */
+#include "scanner/mime/lexer.h"
 #include "scanner/mime/readings/loose.h"
 #include "scanner/mime/readings/salvage.h"
 
@@ -94,10 +95,9 @@ bool salvage_find(struct salvage *salvage) {
     salvage->floor = salvage->at;
     for (size_t at = salvage->at; (at = span_ifind(text, at, SPAN("content-"))) != NO_OFFSET;
          at++) {
-        size_t end = at;
-        struct loose_field field;
+        span window = span_sub(text, 0, at + 1024);
         if (begins_line(text, salvage->floor, at) &&
-            loose_field(span_sub(text, 0, at + 1024), &end, &field)) {
+            loose_colon(window, field_name_end(window, at)) != NO_OFFSET) {
             salvage->at = at;
             return true;
         }

@@ -22,7 +22,7 @@ size_t header_control_byte(const struct mime_entity *entity) {
 
 enum boundary_spelling boundary_spelling(const struct mime_entity *entity) {
     const struct mime_param *param = mime_param(entity->type_params, SPAN("boundary"));
-    const struct mime_field *field = mime_field_of_kind(entity, FIELD_CONTENT_TYPE);
+    const struct mime_field *field = mime_field(entity, FIELD_CONTENT_TYPE);
     if (!param || !field || param->form != PARAM_PLAIN ||
         !span_starts(entity->type, SPAN("multipart/")))
         return BOUNDARY_PLAIN;
