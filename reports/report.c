@@ -45,17 +45,15 @@ static bool within_limits(struct report *report, struct part *parent) {
 }
 
 static span child_path(struct arena *arena, span parent, size_t number) {
-    unsigned char digits[24];
-    size_t start = sizeof digits;
-    for (; number; number /= 10)
-        digits[--start] = (unsigned char)('0' + number % 10);
-    digits[--start] = '.';
-    size_t len = parent.len + sizeof digits - start;
+    unsigned char room[DECIMAL_SIZE];
+    span digits = span_decimal(room, number);
+    size_t len = parent.len + 1 + digits.len;
     unsigned char *path = arena_bytes(arena, len + 1);
     if (!path)
         return NO_SPAN;
     memcpy(path, parent.ptr, parent.len);
-    memcpy(path + parent.len, digits + start, sizeof digits - start);
+    path[parent.len] = '.';
+    memcpy(path + parent.len + 1, digits.ptr, digits.len);
     path[len] = 0;
     return span_of(path, len);
 }

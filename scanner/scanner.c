@@ -199,6 +199,7 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
         scan.facts = observed.judge = judge_start(scanner->judge, report);
         if (observer && observer->fact) {
             memset(observed.sink.wanted, true, sizeof observed.sink.wanted);
+            memset(observed.sink.wanted_checks, 0xff, sizeof observed.sink.wanted_checks);
             scan.facts = &observed.sink;
         }
     }

@@ -1,5 +1,7 @@
 #include "scanner/structure.h"
 
+#include "scanner/base/lanes.h"
+
 #include "scanner/mime/lone_field.h"
 #include "scanner/mime/readings/salvage.h"
 #include "scanner/mime/readings/splits.h"
@@ -17,18 +19,13 @@ static span line_around(span text, size_t offset) {
 
 /* How many base64 digits the line has, if it has no blank inside. */
 static size_t count_digits(span line) {
-    size_t digits = 0;
     line = span_trim(line);
-    for (size_t i = 0; i < line.len; i++) {
-        if (ascii_is_wsp(line.ptr[i]))
-            return 0;
-        digits += ascii_is_base64(line.ptr[i]);
-    }
-    return digits;
+    return span_skip_to(line, 0, ' ', '\t', ' ', ' ') < line.len ? 0
+                                                                 : lanes_count(line, lanes_base64);
 }
 
 static bool is_encoded_line(span line) {
-    size_t digits = count_digits(line);
+    size_t digits = line.len < SHORTEST_ENCODED_LINE ? 0 : count_digits(line);
     return digits >= SHORTEST_ENCODED_LINE && digits + 2 >= span_trim(line).len;
 }
 
@@ -86,11 +83,17 @@ static void emit_deviation(struct scan *scan, const struct mime_entity *entity,
 static void emit_deviations(struct scan *scan, const struct mime_entity *entity,
                             const struct entity_readings *readings) {
     uint64_t unlisted[COUNT_OF(entity->part->checks)];
-    memcpy(unlisted, entity->part->checks, sizeof unlisted);
+    const uint64_t *wanted = scan->facts->wanted_checks;
+    uint64_t any = 0;
+    for (size_t word = 0; word < COUNT_OF(unlisted); word++)
+        any |= unlisted[word] = entity->part->checks[word] & wanted[word];
+    if (!any)
+        return;
     for (const struct deviation *each = entity->part->newest_deviation; each;
          each = each->older_in_part) {
         unlisted[each->check / 64] &= ~((uint64_t)1 << each->check % 64);
-        emit_deviation(scan, entity, readings, each);
+        if (wanted[each->check / 64] >> each->check % 64 & 1)
+            emit_deviation(scan, entity, readings, each);
     }
     /* Those that a flood left to be counted under another part. */
     for (unsigned word = 0; word < COUNT_OF(unlisted); word++) {
@@ -256,10 +259,11 @@ static bool has_tag(span line) {
 }
 
 struct fact_filler structure_describe_filler(span bytes, const char *place) {
-    struct fact_filler filler = {.fact = {.kind = FACT_FILLER, .evidence = span_trim(bytes)},
+    span text = span_trim(bytes);
+    struct fact_filler filler = {.fact = {.kind = FACT_FILLER, .evidence = text},
                                  .place = span_cstr(place),
-                                 .text = span_trim(bytes),
-                                 .size = span_trim(bytes).len};
+                                 .text = text,
+                                 .size = text.len};
     size_t controls = 0, padding = 0;
     for (size_t at = 0; at < bytes.len;) {
         span line = loose_line(bytes, &at);
@@ -268,7 +272,7 @@ struct fact_filler structure_describe_filler(span bytes, const char *place) {
         filler.encoded = filler.encoded || is_encoded_line(line);
         filler.headers = filler.headers || span_istarts(line, SPAN("content-type:")) ||
                          span_istarts(line, SPAN("content-transfer-encoding:"));
-        for (size_t i = 0; i < line.len; i++) {
+        for (size_t i = lanes_find(line, 0, lanes_unprintable); i < line.len; i++) {
             unsigned char c = line.ptr[i];
             padding += c == 0 || c == 0x1a;
             controls += c && c < ' ' && !ascii_is_space(c) && c != 0x1a && c != 0x1b;

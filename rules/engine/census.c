@@ -2,10 +2,17 @@
  * time that depends only on the depth of the part. */
 #include "rules/engine/judge.h"
 
+static struct census *census_of(struct judge *judge, const struct requirement *requirement) {
+    struct census *census = &judge->censuses[requirement->index];
+    if (census->scan != judge->scans)
+        *census = (struct census){.scan = judge->scans};
+    return census;
+}
+
 /* Most parts come in order and most censuses are never read, so marks are filed only on demand. */
 static struct mark *find_mark(struct judge *judge, const struct requirement *requirement,
                               const struct part *part) {
-    struct census *census = &judge->censuses[requirement->index];
+    struct census *census = census_of(judge, requirement);
     if (part->index >= census->parts_seen)
         return NULL;
     for (struct mark *mark = census->marks; mark != census->filed; mark = mark->next) {
@@ -20,7 +27,7 @@ static struct mark *find_mark(struct judge *judge, const struct requirement *req
 
 static struct mark *make_mark(struct judge *judge, const struct requirement *requirement,
                               const struct part *part) {
-    struct census *census = &judge->censuses[requirement->index];
+    struct census *census = census_of(judge, requirement);
     struct mark *mark = census->newest && census->newest->part == part
                             ? census->newest
                             : find_mark(judge, requirement, part);
@@ -58,7 +65,7 @@ static void count_findings(struct judge *judge, const struct requirement *requir
 }
 
 static void complete(struct judge *judge, const struct requirement *requirement) {
-    struct census *census = &judge->censuses[requirement->index];
+    struct census *census = census_of(judge, requirement);
     census->complete = true;
     if (requirement->need == NEED_FINDING)
         count_findings(judge, requirement);
@@ -84,7 +91,7 @@ static struct mark mark_of(struct judge *judge, const struct requirement *requir
 
 static size_t count_in_scope(struct judge *judge, const struct requirement *requirement,
                              const struct part *part) {
-    const struct census *census = &judge->censuses[requirement->index];
+    const struct census *census = census_of(judge, requirement);
     unsigned scopes = requirement->scopes;
     if (!census->complete)
         complete(judge, requirement);

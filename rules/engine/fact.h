@@ -58,6 +58,8 @@ typedef bool fact_FLAG;
 struct fact_sink {
     /* Whether any rule reads the kind, so that costly facts are made only on demand. */
     bool wanted[FACT_KINDS];
+    /* The same for the deviations of each check, as in `part.checks`. */
+    uint64_t wanted_checks[CHECK_COUNT / 64 + 1];
     void (*take)(struct fact_sink *sink, const struct document *document, const struct fact *fact);
 };
 

@@ -46,6 +46,8 @@ struct candidates {
 /* NULL if no needed rule reads the kind. */
 const struct fact_index *index_build(struct ruleset *rules, enum fact_kind kind,
                                      struct arena *scratch);
+/* Whether a fact whose own text field at `offset` has this value could pass any gate. */
+bool index_could_select(const struct fact_index *index, size_t offset, span value);
 void index_select(const struct fact_index *index, struct evaluation *evaluation,
                   struct candidates *candidates);
 

@@ -50,6 +50,14 @@ static bool visit_literal(void *context, size_t item, size_t offset) {
     return true;
 }
 
+bool index_could_select(const struct fact_index *index, size_t offset, span value) {
+    FOR_EACH(const struct gate, gate, &index->gates)
+        if (gate->kind != GATE_EQUALS || gate->field->owner != OWNER_FACT ||
+            gate->field->offset != offset || text_set_find(&gate->set, value) != NO_OFFSET)
+            return true;
+    return false;
+}
+
 void index_select(const struct fact_index *index, struct evaluation *evaluation,
                   struct candidates *candidates) {
     const struct observation *seen = &evaluation->seen;

@@ -184,14 +184,22 @@ static void take_fact(struct fact_sink *sink, const struct document *document,
     }
 }
 
+static void note_wanted(struct fact_sink *sink, const struct ruleset *rules) {
+    for (enum fact_kind kind = 0; kind < FACT_KINDS; kind++)
+        sink->wanted[kind] = rules->indexes[kind] != NULL;
+    for (enum check check = 0; check < CHECK_COUNT && sink->wanted[FACT_DEVIATION]; check++)
+        if (index_could_select(rules->indexes[FACT_DEVIATION], offsetof(struct fact_deviation, id),
+                               span_cstr(check_info(check)->id)))
+            sink->wanted_checks[check / 64] |= UINT64_C(1) << check % 64;
+}
+
 struct judge *judge_new(const struct ruleset *rules) {
     struct judge *judge = calloc(1, sizeof *judge);
     if (!judge)
         return NULL;
     judge->rules = rules;
     judge->sink.take = take_fact;
-    for (enum fact_kind kind = 0; kind < FACT_KINDS; kind++)
-        judge->sink.wanted[kind] = rules->indexes[kind] != NULL;
+    note_wanted(&judge->sink, rules);
     budget_start_unlimited(&judge->budget);
     judge->arena = arena_on(&judge->budget);
     struct arena *arena = &judge->arena;
@@ -221,7 +229,7 @@ void judge_free(struct judge *judge) {
 struct fact_sink *judge_start(struct judge *judge, struct report *report) {
     for (size_t i = 0; i < judge->suspected_count; i++)
         judge->dockets[judge->suspected[i]->index] = (struct docket){0};
-    memset(judge->censuses, 0, judge->rules->requirement_count * sizeof(struct census));
+    judge->scans++;
     judge->suspected_count = judge->detail_bytes = judge->group_count = 0;
     judge->flooded = false;
     judge->report = report;

@@ -57,6 +57,7 @@ struct mark {
 };
 
 struct census {
+    uint64_t scan; /* the rest is stale unless this is the current one */
     struct mark *marks, *newest;
     const struct mark *filed; /* it and the older marks are in the judge's table */
     size_t parts_seen;        /* no part from this index on has a mark */
@@ -79,6 +80,7 @@ struct judge {
     struct census *censuses; /* by requirement */
     struct table groups, marks;
     struct buf key;
+    uint64_t scans;
     size_t detail_bytes, group_count;
     bool flooded;
 };

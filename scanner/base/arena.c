@@ -104,23 +104,41 @@ span arena_lower(struct arena *arena, span text) {
     return span_of(copy, text.len);
 }
 
-/* vsnprintf takes long to start, and most formats only join strings. Gives -1 for any other, and if
- * the result does not fit. */
-static int join_strings(char *out, size_t size, const char *format, va_list arguments) {
-    for (size_t len = 0;; format += 2) {
-        const char *mark = strchrnul(format, '%');
-        if (*mark && mark[1] != 's')
-            return -1;
-        span literal = span_of(format, (size_t)(mark - format));
-        span string = *mark ? span_cstr(va_arg(arguments, const char *)) : SPAN("");
-        if (!string.ptr || literal.len + string.len >= size - len)
-            return -1;
-        memcpy(mempcpy(out + len, literal.ptr, literal.len), string.ptr, string.len);
-        len += literal.len + string.len;
-        if (!*mark)
-            return (int)len;
-        format = mark;
+/* The text of the conversion at `*format`, which moves past it. Absent for any but the usual. */
+static span convert(const char **format, va_list *arguments, unsigned char digits[DECIMAL_SIZE]) {
+    const char *mark = *format;
+    if (mark[1] == 's') {
+        *format += 2;
+        return span_cstr(va_arg(*arguments, const char *));
     }
+    if (mark[1] == 'z' && mark[2] == 'u') {
+        *format += 3;
+        return span_decimal(digits, va_arg(*arguments, size_t));
+    }
+    if (mark[1] == 'd') {
+        *format += 2;
+        int number = va_arg(*arguments, int);
+        return number < 0 ? NO_SPAN : span_decimal(digits, (size_t)number);
+    }
+    return NO_SPAN;
+}
+
+/* vsnprintf takes long to start, and most formats only join strings and counts. Gives -1 for any
+ * other, and if the result does not fit. */
+static int join(char *out, size_t size, const char *format, va_list *arguments) {
+    unsigned char digits[DECIMAL_SIZE];
+    size_t len = 0;
+    while (*format) {
+        const char *start = format;
+        span piece = *format == '%'
+                         ? convert(&format, arguments, digits)
+                         : span_of(start, (size_t)((format = strchrnul(start, '%')) - start));
+        if (!piece.ptr || piece.len >= size - len)
+            return -1;
+        memcpy(out + len, piece.ptr, piece.len);
+        len += piece.len;
+    }
+    return (int)len;
 }
 
 span arena_vprintf(struct arena *arena, const char *format, va_list arguments) {
@@ -128,7 +146,7 @@ span arena_vprintf(struct arena *arena, const char *format, va_list arguments) {
     va_list first, second;
     va_copy(first, arguments);
     va_copy(second, arguments);
-    int length = join_strings(usual, sizeof usual, format, first);
+    int length = join(usual, sizeof usual, format, &first);
     if (length < 0)
         length = vsnprintf(usual, sizeof usual, format, second);
     va_end(first);

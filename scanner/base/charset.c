@@ -141,9 +141,19 @@ static void decode(struct buf *out, struct buf *strides, const char *canonical, 
     ucnv_close(decoder.converter);
 }
 
+static void add_latin1(struct buf *out, span bytes) {
+    for (size_t at = 0; at < bytes.len; at++)
+        buf_add_code_point(out, bytes.ptr[at]);
+}
+
 void charset_decode(struct buf *out, const char *canonical, span bytes) {
+    /* Most texts here are a few words, which would take less time than to open a converter. */
     if (strcmp(canonical, "UTF-8") == 0)
         utf8_add_valid(out, bytes);
+    else if (span_skip_ascii(bytes, 0) == bytes.len && charset_extends_ascii(canonical))
+        buf_add(out, bytes);
+    else if (strcmp(canonical, "ISO-8859-1") == 0)
+        add_latin1(out, bytes);
     else
         decode(out, NULL, canonical, bytes);
 }

@@ -1,18 +1,30 @@
 /* What a charset label means. */
 #include "scanner/base/charset.h"
+#include "scanner/base/lexicon.h"
 
 #include <unicode/ucnv.h>
 #include <unicode/uenum.h>
 
 enum { LABEL_SIZE = UCNV_MAX_CONVERTER_NAME_LENGTH };
 
-/* Registered extensions of ASCII that are so usual that a look-up in ICU is not worth its time. */
-static const span usual[] = {
-    SPAN_INIT("UTF-8"),        SPAN_INIT("US-ASCII"),     SPAN_INIT("ISO-8859-1"),
-    SPAN_INIT("windows-1252"), SPAN_INIT("ISO-8859-15"),  SPAN_INIT("ISO-8859-2"),
-    SPAN_INIT("windows-1250"), SPAN_INIT("windows-1251"), SPAN_INIT("KOI8-R"),
-    SPAN_INIT("GB2312"),       SPAN_INIT("GBK"),          SPAN_INIT("Big5"),
-    SPAN_INIT("Shift_JIS"),    SPAN_INIT("EUC-JP"),       SPAN_INIT("EUC-KR")};
+/* What stands for itself in a charset. */
+enum likeness { LIKE_NOTHING, LIKE_CRLF, LIKE_ASCII, LIKENESS_UNKNOWN };
+
+/* Registered charsets that are so usual that a look-up in ICU is not worth its time. */
+// clang-format off
+#define USUAL(IS) \
+    IS("UTF-8", ASCII) IS("US-ASCII", ASCII) IS("ISO-8859-1", ASCII) IS("ISO-8859-2", ASCII) \
+    IS("ISO-8859-5", ASCII) IS("ISO-8859-7", ASCII) IS("ISO-8859-9", ASCII) \
+    IS("ISO-8859-15", ASCII) IS("windows-1250", ASCII) IS("windows-1251", ASCII) \
+    IS("windows-1252", ASCII) IS("windows-1254", ASCII) IS("windows-1255", ASCII) \
+    IS("windows-1256", ASCII) IS("KOI8-R", ASCII) IS("GB2312", ASCII) IS("GBK", ASCII) \
+    IS("GB18030", ASCII) IS("Big5", ASCII) IS("Shift_JIS", ASCII) IS("EUC-JP", ASCII) \
+    IS("EUC-KR", ASCII) IS("ISO-2022-JP", CRLF) IS("UTF-7", CRLF) IS("UTF-16LE", NOTHING) \
+    IS("UTF-16BE", NOTHING)
+// clang-format on
+#define LIKENESS_OF(name, likeness) LIKE_##likeness,
+LEXICON(usual, USUAL);
+static const unsigned char likenesses[] = {USUAL(LIKENESS_OF) LIKENESS_UNKNOWN};
 
 /* Labels of the WHATWG Encoding Standard and of Windows that ICU lacks or reads otherwise. */
 static const struct {
@@ -57,7 +69,7 @@ static const span also_registered[] = {
 };
 
 static const char *find_usual(span name) {
-    size_t index = span_index(name, usual, COUNT_OF(usual));
+    size_t index = LEXICON_FIND(usual, name);
     return index < COUNT_OF(usual) ? (const char *)usual[index].ptr : NULL;
 }
 
@@ -127,12 +139,16 @@ static bool decodes_to_itself(const char *canonical, const char *ascii) {
     return U_SUCCESS(status) && span_eq(span_of(out, (size_t)len), span_cstr(ascii));
 }
 
+static bool is_like(const char *canonical, enum likeness least, const char *probe) {
+    enum likeness known = likenesses[LEXICON_FIND(usual, span_cstr(canonical))];
+    return known == LIKENESS_UNKNOWN ? decodes_to_itself(canonical, probe) : known >= least;
+}
+
 bool charset_extends_ascii(const char *canonical) {
     /* The probe holds what starts a shift in UTF-7, HZ and ISO 2022. */
-    return find_usual(span_cstr(canonical)) ||
-           decodes_to_itself(canonical, "<a>+AEE-&AEE-~{~}\x1b(B\x0e\x0f");
+    return is_like(canonical, LIKE_ASCII, "<a>+AEE-&AEE-~{~}\x1b(B\x0e\x0f");
 }
 
 bool charset_has_crlf(const char *canonical) {
-    return find_usual(span_cstr(canonical)) || decodes_to_itself(canonical, "\r\n");
+    return is_like(canonical, LIKE_CRLF, "\r\n");
 }

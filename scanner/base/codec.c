@@ -34,19 +34,25 @@ span percent_decoded(struct arena *arena, span text) {
     return buf_span(&decoded);
 }
 
-/* A character that is not there is a space that transport has stripped. */
-static uint32_t uu_value(span line, size_t at) {
-    return at < line.len ? (line.ptr[at] - ' ') & 63U : 0;
+/* Four of them, the first highest. One that is not there is a space that transport has stripped. */
+static uint32_t uu_characters(span line, size_t at) {
+    unsigned char padded[4] = {' ', ' ', ' ', ' '};
+    if (at + sizeof padded <= line.len)
+        return span_be32(line, at);
+    for (size_t i = 0; at + i < line.len; i++)
+        padded[i] = line.ptr[at + i];
+    return span_be32(span_of(padded, sizeof padded), 0);
 }
 
 static void uu_decode_line(struct buf *out, span line) {
-    size_t length = uu_value(line, 0);
+    size_t length = (uu_characters(line, 0) >> 24 ^ ' ') & 0x3f;
     unsigned char *room = buf_reserve(out, length + 2);
     if (!room)
         return;
     for (size_t made = 0, at = 1; made < length; made += 3, at += 4) {
-        uint32_t group = uu_value(line, at) << 18 | uu_value(line, at + 1) << 12 |
-                         uu_value(line, at + 2) << 6 | uu_value(line, at + 3);
+        uint32_t values = (uu_characters(line, at) ^ 0x20202020) & 0x3f3f3f3f;
+        uint32_t pairs = (values >> 2 & 0x0fc00fc0) | (values & 0x003f003f);
+        uint32_t group = pairs >> 16 << 12 | (pairs & 0xfff);
         room[made] = (unsigned char)(group >> 16);
         room[made + 1] = (unsigned char)(group >> 8);
         room[made + 2] = (unsigned char)group;

@@ -24,6 +24,12 @@ LANES_INLINE lane_mask lanes_unprintable(lanes bytes, lanes next) {
     return ~lanes_between(bytes, ' ', '~');
 }
 
+/* As ascii_is_base64. */
+LANES_INLINE lane_mask lanes_base64(lanes bytes, lanes next) {
+    (void)next;
+    return lanes_between(bytes | 0x20, 'a', 'z') | lanes_between(bytes, '/', '9') | (bytes == '+');
+}
+
 /* A bit for each marked lane, the first lowest. */
 LANES_INLINE unsigned lanes_bits(lane_mask mask) {
 #if HAVE_SSE2

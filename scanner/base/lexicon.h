@@ -14,4 +14,12 @@
 /* The index of `text` among `count` words, which have the `tags`; or else `count`. */
 size_t lexicon_find(span text, const span *words, const unsigned char *tags, size_t count);
 
+/* Declares the two arrays for a macro that applies its argument to each word and its data. */
+#define LEXICON_WORD_OF(literal, ...) SPAN_INIT(literal),
+#define LEXICON_TAG_OF(literal, ...) LEXICON_TAG(literal),
+#define LEXICON(name, list)                                                                        \
+    static const span name[] = {list(LEXICON_WORD_OF)};                                            \
+    static const unsigned char name##_tags[] = {list(LEXICON_TAG_OF)}
+#define LEXICON_FIND(name, text) lexicon_find(text, name, name##_tags, COUNT_OF(name))
+
 #endif

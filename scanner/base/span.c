@@ -91,3 +91,11 @@ bool span_to_size(span s, size_t *value) {
     }
     return s.len > 0;
 }
+
+span span_decimal(unsigned char room[DECIMAL_SIZE], size_t value) {
+    size_t start = DECIMAL_SIZE;
+    do
+        room[--start] = (unsigned char)('0' + value % 10);
+    while (value /= 10);
+    return span_of(room + start, DECIMAL_SIZE - start);
+}

@@ -198,6 +198,10 @@ span span_cut(span *rest, unsigned char separator);
 /* Reads `s`, which must be all digits, as a number that saturates at SIZE_MAX. */
 bool span_to_size(span s, size_t *value);
 
+enum { DECIMAL_SIZE = 20 };
+/* The digits of `value`, at the end of `room`. */
+span span_decimal(unsigned char room[DECIMAL_SIZE], size_t value);
+
 /* A number that does not fit reads as 0. */
 static inline __attribute__((always_inline)) uint64_t span_le(span s, size_t offset, size_t size) {
     uint64_t word = 0;

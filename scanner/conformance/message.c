@@ -29,13 +29,18 @@ static struct site field_site(const struct checker *checker, const struct mime_f
     return mime_site(checker->message, field->offset);
 }
 
+/* A known name differs from ours only in case, so it needs no quotes. */
+static const char *spelling(const struct checker *checker, const struct mime_field *field) {
+    span copy = arena_copy(checker->report->arena, field->name);
+    return copy.ptr ? (const char *)copy.ptr : "";
+}
+
 static void report_fault(const struct checker *checker, enum check check,
                          const struct mime_field *field, struct fault fault, const char *verdict) {
     if (fault.cause)
         DEVIATE(checker->report, check,
-                mime_site(checker->message, field->value_offset + fault.offset), "%.*s %s %s: %s.",
-                (int)field->name.len, field->name.ptr, QUOTE(span_trim(field->value)), verdict,
-                fault.cause);
+                mime_site(checker->message, field->value_offset + fault.offset), "%s %s %s: %s.",
+                spelling(checker, field), QUOTE(span_trim(field->value)), verdict, fault.cause);
 }
 
 static const char OBSOLETE[] = "uses obsolete syntax";
@@ -151,8 +156,8 @@ static void check_trace_order(const struct checker *checker, const struct mime_f
     const struct mime_field *opener = checker->own.opener;
     if (opener)
         DEVIATE_CLASH(checker->report, CHECK_MESSAGE_TRACE_ORDER, field_site(checker, field),
-                      field_site(checker, opener), "%.*s comes after %.*s.", (int)field->name.len,
-                      field->name.ptr, (int)opener->name.len, opener->name.ptr);
+                      field_site(checker, opener), "%s comes after %s.", spelling(checker, field),
+                      spelling(checker, opener));
 }
 
 static void check_resent_field(struct checker *checker, const struct mime_field *field) {

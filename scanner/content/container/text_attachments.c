@@ -72,13 +72,16 @@ static span decode_binhex(span heading, span *rest, struct buf *out) {
     span text = span_cut(rest, ':');
     bool in_run = false;
     uint32_t bits = 0, count = 0;
+    unsigned char places[256] = {0}; /* in the alphabet, from 1 */
+    for (size_t i = 0; i < alphabet.len; i++)
+        places[alphabet.ptr[i]] = (unsigned char)(i + 1);
     for (size_t i = 0; i < text.len; i++) {
-        size_t value = span_find_byte(alphabet, 0, text.ptr[i]);
-        if (value == NO_OFFSET && ascii_is_space(text.ptr[i]))
+        unsigned place = places[text.ptr[i]];
+        if (!place && ascii_is_space(text.ptr[i]))
             continue;
-        if (value == NO_OFFSET)
+        if (!place)
             break;
-        bits = bits << 6 | (uint32_t)value;
+        bits = bits << 6 | (place - 1);
         if ((count += 6) >= 8)
             add_binhex_byte(out, (unsigned char)(bits >> (count -= 8)), &in_run);
     }
@@ -124,10 +127,13 @@ static void decode_all(const struct analysis *analysis, const struct encoding *e
 }
 
 void text_attachments_open(const struct analysis *analysis) {
-    for (size_t i = 0; i < COUNT_OF(encodings); i++)
-        decode_all(analysis, &encodings[i]);
     span text = analysis_bytes(analysis);
-    size_t at = loose_find_line(text, 0, SPAN("-----BEGIN PGP MESSAGE"));
+    /* One search stands in for four. */
+    bool begins = span_icontains(text, SPAN("begin"));
+    for (size_t i = 0; i < COUNT_OF(encodings); i++)
+        if (begins || encodings[i].decode == decode_binhex)
+            decode_all(analysis, &encodings[i]);
+    size_t at = begins ? loose_find_line(text, 0, SPAN("-----BEGIN PGP MESSAGE")) : NO_OFFSET;
     /* Early programs gave a detached signature this armour too. */
     if (at != NO_OFFSET &&
         !span_eq(analysis->document.part->declared_type, SPAN("application/pgp-signature")))

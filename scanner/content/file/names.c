@@ -1,5 +1,6 @@
 /* What a file name or location does when Windows shows it, saves it or opens it. */
 #include "scanner/base/codec.h"
+#include "scanner/base/lanes.h"
 #include "scanner/base/simd.h"
 #include "scanner/content/file/file.h"
 
@@ -96,6 +97,17 @@ static bool names_stream(span step) {
     return format_of_extension(name_extension(span_sub(step, 0, colon))) != FILE_UNKNOWN;
 }
 
+LANES_INLINE lane_mask is_unusual(lanes bytes, lanes next) {
+    (void)next;
+    return ~lanes_between(bytes, '!', '~') | (bytes == '/') | (bytes == '\\') | (bytes == ':') |
+           (bytes == '|') | (bytes == '%');
+}
+
+/* Most names have no step, escape, blank or mark of direction to look for. */
+static bool is_plain(span name) {
+    return lanes_find(name, 0, is_unusual) == name.len;
+}
+
 static void describe_path(struct fact_file_name *fact, span name) {
     for (size_t at = 0, end; at < name.len; at = end + 1) {
         end = span_skip_to(name, at, '/', '\\', '/', '/');
@@ -104,35 +116,38 @@ static void describe_path(struct fact_file_name *fact, span name) {
     for (size_t i = 0; i < name.len; i++)
         fact->control |= (name.ptr[i] < ' ' && name.ptr[i] != '\t') || name.ptr[i] == 0x7F;
     fact->absolute = ascii_is_slash(span_at(name, 0)) || starts_with_drive(name);
-    fact->device = is_device(span_last_step(name));
     fact->stream = names_stream(span_last_step(name));
 }
 
-static struct fact_file_name describe_name(struct arena *arena, span name, span source) {
-    span step = span_last_step(name), extension = name_extension(name);
+static void describe_name(struct fact_file_name *fact, struct arena *arena, span name,
+                          bool is_location) {
+    bool plain = is_plain(name);
+    span step = plain ? name : span_last_step(name), extension = name_extension(name);
     size_t extension_at = extension.len ? span_offset(step, extension) : NO_OFFSET;
-    span stem = extension_at == NO_OFFSET
-                    ? SPAN("")
-                    : percent_decoded(arena, span_sub(step, 0, extension_at - 1));
+    span stem = extension_at == NO_OFFSET ? SPAN("") : span_sub(step, 0, extension_at - 1);
+    stem = plain ? stem : percent_decoded(arena, stem);
     bool dotted = span_find_byte(stem, 0, '.') != NO_OFFSET;
-    return (struct fact_file_name){
+    *fact = (struct fact_file_name){
         .fact = {.kind = FACT_FILE_NAME, .evidence = name},
         .name = name,
-        .source = source,
+        .source = is_location ? SPAN("location") : SPAN("name"),
         .extension = arena_lower(arena, extension),
         .inner_extension = dotted ? arena_lower(arena, inner_extension(stem)) : SPAN(""),
-        .reordered = is_reordered(arena, step, extension),
-        .padding = longest_blank_run(stem),
+        .reordered = !plain && is_reordered(arena, step, extension),
+        .padding = plain ? 0 : longest_blank_run(stem),
+        .device = !is_location && is_device(step),
     };
+    if (!is_location && (!plain || span_eq(name, SPAN(".."))))
+        describe_path(fact, name);
 }
 
-static void emit_conflict(const struct analysis *analysis, const struct fact_file_name *first,
+static void emit_conflict(const struct analysis *analysis, span name, span extension,
                           const struct fact_file_name *other) {
-    enum file_format format = format_of_extension(first->extension);
+    enum file_format format = format_of_extension(extension);
     struct fact_name_conflict conflict = {
         .fact = {.kind = FACT_NAME_CONFLICT, .evidence = other->name},
-        .name = first->name,
-        .extension = first->extension,
+        .name = name,
+        .extension = extension,
         .other_name = other->name,
         .other_extension = other->extension,
         .same_type = format != FILE_UNKNOWN && format == format_of_extension(other->extension),
@@ -141,17 +156,19 @@ static void emit_conflict(const struct analysis *analysis, const struct fact_fil
 }
 
 void names_analyse(const struct analysis *analysis, const span *names, size_t count) {
-    struct fact_file_name first = {0};
+    span first = NO_SPAN, extension = NO_SPAN;
     for (size_t i = 0; i < count; i++) {
         if (!names[i].len || (i && span_eq(names[i], names[i - 1])))
             continue;
-        struct fact_file_name name = describe_name(analysis->arena, names[i], SPAN("name"));
-        describe_path(&name, names[i]);
+        struct fact_file_name name;
+        describe_name(&name, analysis->arena, names[i], false);
         analysis_emit(analysis, &name.fact);
-        if (!first.extension.len)
-            first = name;
-        else if (name.extension.len && !span_eq(name.extension, first.extension))
-            emit_conflict(analysis, &first, &name);
+        if (!extension.len) {
+            first = name.name;
+            extension = name.extension;
+        } else if (name.extension.len && !span_eq(name.extension, extension)) {
+            emit_conflict(analysis, first, extension, &name);
+        }
     }
 }
 
@@ -186,9 +203,9 @@ void location_analyse(const struct analysis *analysis) {
         emit_local_location(analysis, span_from(location, strlen("file:")));
     else if (span_starts(location, SPAN("\\\\")) || starts_with_drive(location))
         emit_local_location(analysis, location);
-    struct fact_file_name name =
-        describe_name(analysis->arena, percent_decoded(analysis->arena, span_last_step(location)),
-                      SPAN("location"));
+    struct fact_file_name name;
+    describe_name(&name, analysis->arena,
+                  percent_decoded(analysis->arena, span_last_step(location)), true);
     if (name.extension.len)
         analysis_emit(analysis, &name.fact);
 }

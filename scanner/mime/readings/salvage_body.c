@@ -2,6 +2,7 @@
 #include "scanner/mime/readings/salvage.h"
 
 #include "scanner/base/codec.h"
+#include "scanner/base/lanes.h"
 #include "scanner/base/simd.h"
 #include "scanner/base/table.h"
 
@@ -64,6 +65,10 @@ static void read_fields(struct offering *offering, const struct salvage_block *b
         add_start(offering, last_stray);
 }
 
+LANES_INLINE lane_mask is_digit_or_padding(lanes bytes, lanes next) {
+    return lanes_base64(bytes, next) | (bytes == '=');
+}
+
 /* For a reader that ends lines otherwise, the header goes on past our empty line. Only base64
  * suffers from starting too early, and only if what it takes in is not whole groups. */
 static void add_late_starts(struct offering *offering, size_t body) {
@@ -75,8 +80,7 @@ static void add_late_starts(struct offering *offering, size_t body) {
         span line = loose_line(text, &at);
         if (line.len > 2 * GUESS_WINDOW)
             return;
-        for (size_t i = 0; i < line.len; i++)
-            digits += ascii_is_base64(line.ptr[i]) || line.ptr[i] == '=';
+        digits += lanes_count(line, is_digit_or_padding);
         bool ends_header = !line.len || span_find_byte(line, 0, ':') != NO_OFFSET;
         size_t next = at;
         span following = loose_line(text, &next);
