@@ -34,6 +34,8 @@ struct check_info {
 const struct check_info *check_info(enum check check);
 /* CHECK_COUNT if no check has this id. */
 enum check check_find(span id);
+/* The names of values, here and in report.h, are filled up to this size with NULs. */
+enum { NAME_SIZE = 16 };
 const char *level_name(enum level level);
 
 #endif

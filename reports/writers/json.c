@@ -63,7 +63,7 @@ static void write_incomplete(struct json_stream *json, const struct report *repo
     json_open_array(json, KEY("incomplete"));
     for (enum gap_reason reason = 0; reason < GAP_REASONS; reason++)
         if (report->gap_reasons & 1U << reason)
-            json_word(json, NO_KEY, gap_reason_name(reason));
+            json_name(json, NO_KEY, gap_reason_name(reason));
     json_close_array(json);
 }
 
@@ -71,7 +71,7 @@ static void write_gaps(struct json_stream *json, const struct report *report) {
     json_open_array(json, KEY("gaps"));
     FOR_EACH(const struct gap, gap, &report->gaps) {
         json_open_object(json, NO_KEY);
-        json_word(json, KEY("reason"), gap_reason_name(gap->reason));
+        json_name(json, KEY("reason"), gap_reason_name(gap->reason));
         json_word(json, KEY("kind"), gap->kind);
         if (gap->part)
             write_place(json, gap->part, gap->place);
@@ -141,7 +141,7 @@ static void write_file_name(struct json_stream *json, const struct part *part) {
 static void write_part(struct json_stream *json, const struct view *view, const struct part *part) {
     json_open_object(json, NO_KEY);
     json_text(json, KEY("path"), part->path);
-    json_word(json, KEY("reading"), reading_name(part->reading));
+    json_name(json, KEY("reading"), reading_name(part->reading));
     json_word(json, KEY("origin"), part->origin);
     json_optional_text(json, KEY("steps"), part->steps);
     json_flag(json, KEY("root"), part->root);
@@ -201,7 +201,7 @@ static void write_deviation(struct json_stream *json, const struct deviation *de
     const struct check_info *check = check_info(deviation->check);
     json_open_object(json, NO_KEY);
     json_word(json, KEY("id"), check->id);
-    json_word(json, KEY("level"), level_name(deviation->level));
+    json_name(json, KEY("level"), level_name(deviation->level));
     write_place(json, deviation->part, deviation->place);
     json_number(json, KEY("line"), deviation->line);
     json_number(json, KEY("column"), deviation->column);
@@ -236,11 +236,11 @@ static void write_deviations(struct json_stream *json, const struct report *repo
 static void write_finding(struct json_stream *json, const struct finding *finding) {
     json_open_object(json, NO_KEY);
     json_text(json, KEY("id"), finding->id);
-    json_word(json, KEY("severity"), severity_name(finding->severity));
+    json_name(json, KEY("severity"), severity_name(finding->severity));
     write_place(json, finding->part, finding->place);
     json_number(json, KEY("line"), finding->line);
     json_number(json, KEY("column"), finding->column);
-    json_word(json, KEY("reading"), reading_name(finding->reading));
+    json_name(json, KEY("reading"), reading_name(finding->reading));
     json_number(json, KEY("count"), finding->count);
     json_text(json, KEY("message"), finding->message);
     json_text(json, KEY("evidence"), finding->evidence.ptr ? finding->evidence : SPAN(""));
@@ -268,7 +268,7 @@ static void write_findings(struct json_stream *json, const struct report *report
 
 static void write_indicator(struct json_stream *json, const struct indicator *indicator) {
     json_open_object(json, NO_KEY);
-    json_word(json, KEY("type"), indicator_type_name(indicator->type));
+    json_name(json, KEY("type"), indicator_type_name(indicator->type));
     json_text(json, KEY("value"), indicator->value);
     json_open_array(json, KEY("parts"));
     for (const struct part_link *link = &indicator->parts; link && link->part; link = link->next)
@@ -276,7 +276,7 @@ static void write_indicator(struct json_stream *json, const struct indicator *in
     json_close_array(json);
     json_open_array(json, KEY("roles"));
     for (unsigned roles = indicator->roles; roles; roles &= roles - 1)
-        json_word(json, NO_KEY, indicator_role_name((enum indicator_role)__builtin_ctz(roles)));
+        json_name(json, NO_KEY, indicator_role_name((enum indicator_role)__builtin_ctz(roles)));
     json_close_array(json);
     if (indicator->flagged)
         json_flag(json, KEY("flagged"), true);
@@ -327,8 +327,8 @@ static void index_references(struct view *view, struct buf *storage) {
 
 static void write_outcome(struct json_stream *json, const struct report *report) {
     if (report->mode == MODE_SCAN) {
-        json_word(json, KEY("verdict"), verdict_name(report->verdict));
-        json_word(json, KEY("severity"), severity_name(report->severity));
+        json_name(json, KEY("verdict"), verdict_name(report->verdict));
+        json_name(json, KEY("severity"), severity_name(report->severity));
     }
     json_flag(json, KEY("complete"), !report->gap_reasons);
     json_flag(json, KEY("conforming"), report->conforming);

@@ -7,7 +7,9 @@
 #include <inttypes.h>
 #include <json.h>
 #include <limits.h>
+#include <stdio.h>
 
+enum { BLOCK = LANES };
 enum { SERIALIZE = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE };
 
 struct buf *json_draft(struct json_stream *json) {
@@ -15,57 +17,53 @@ struct buf *json_draft(struct json_stream *json) {
     return &json->draft;
 }
 
-/* Writes any comma and the key, and returns the place for a value of at most `size` bytes. A block
- * may be written past its end. */
+__attribute__((noinline)) static bool make_room(struct json_stream *json, size_t size) {
+    struct buf *out = json->out;
+    if (json->at)
+        out->len = (size_t)(json->at - out->ptr);
+    json->at = buf_reserve(out, size);
+    json->end = json->at ? out->ptr + out->capacity : NULL;
+    return json->at != NULL;
+}
+
+/* Writes the key, and returns the place for a value of at most `size` bytes. Two blocks may be
+ * written past its end. */
 static inline __attribute__((always_inline)) unsigned char *start_value(struct json_stream *json,
                                                                         span key, size_t size) {
-    unsigned char *at = buf_reserve(json->out, size_add(size, key.len + 1 + KEY_BLOCK));
-    if (!at)
+    size += LONGEST_KEY + 2 * BLOCK;
+    if (__builtin_expect((uintptr_t)json->end - (uintptr_t)json->at < size, 0) &&
+        !make_room(json, size))
         return NULL;
-    *at = ',';
-    at += json->needs_comma;
-    memcpy(at, key.ptr, KEY_BLOCK);
-    for (size_t i = KEY_BLOCK; i < key.len; i += KEY_BLOCK)
-        memcpy(at + i, key.ptr + i, KEY_BLOCK);
+    unsigned char *at = json->at;
+    memcpy(at, key.ptr, LONGEST_KEY);
     return at + key.len;
 }
 
-static inline void end_value(struct json_stream *json, const unsigned char *end) {
-    json->out->len = (size_t)(end - json->out->ptr);
-    json->needs_comma = true;
+/* Every value gets a comma, which a closing bracket takes back. */
+static inline void end_value(struct json_stream *json, unsigned char *end) {
+    *end = ',';
+    json->at = end + 1;
 }
 
-static inline __attribute__((always_inline)) void add_value(struct json_stream *json, span key,
-                                                            span value) {
-    unsigned char *at = start_value(json, key, value.len);
-    if (at)
-        end_value(json, mempcpy(at, value.ptr, value.len));
+static inline void end_text(struct json_stream *json, unsigned char *end) {
+    memcpy(end, "\",", 2);
+    json->at = end + 2;
 }
 
-static inline void open_bracket(struct json_stream *json, span key, span bracket) {
-    add_value(json, key, bracket);
-    json->needs_comma = false;
+void json_literal(struct json_stream *json, span key, span literal) {
+    unsigned char *at = start_value(json, key, 0);
+    if (!at)
+        return;
+    memcpy(at, literal.ptr, BLOCK);
+    json->at = at + literal.len;
 }
 
-static inline void close_bracket(struct json_stream *json, unsigned char bracket) {
-    buf_add_byte(json->out, bracket);
-    json->needs_comma = true;
-}
-
-void json_open_object(struct json_stream *json, span key) {
-    open_bracket(json, key, SPAN("{"));
-}
-
-void json_close_object(struct json_stream *json) {
-    close_bracket(json, '}');
-}
-
-void json_open_array(struct json_stream *json, span key) {
-    open_bracket(json, key, SPAN("["));
-}
-
-void json_close_array(struct json_stream *json) {
-    close_bracket(json, ']');
+void json_close(struct json_stream *json, unsigned char bracket) {
+    if (!json->at || (json->end - json->at < BLOCK && !make_room(json, BLOCK)))
+        return;
+    unsigned char *at = json->at - (json->at[-1] == ',');
+    *at = bracket;
+    end_value(json, at + 1);
 }
 
 LANES_INLINE lane_mask needs_a_look(lanes bytes, lanes next) {
@@ -155,41 +153,49 @@ __attribute__((noinline)) static void add_escaped(struct json_stream *json, span
     if (literal)
         add_without_invisibles(scratch, span_of(literal, length));
     json->out->failed |= !literal || errno == ENOMEM || scratch->failed;
-    add_value(json, key, buf_span(scratch));
+    unsigned char *at = start_value(json, key, scratch->len);
+    if (at)
+        end_value(json, mempcpy(at, buf_span(scratch).ptr, scratch->len));
 }
 
-void json_text(struct json_stream *json, span key, span text) {
-    if (!text.ptr) {
-        add_value(json, key, SPAN("null"));
-        return;
-    }
-    unsigned char *at = start_value(json, key, size_add(size_mul(text.len, 2), 2));
+void json_present_text(struct json_stream *json, span key, span text) {
+    unsigned char *at = start_value(json, key, size_min(text.len, PTRDIFF_MAX / 2) * 2);
     if (!at)
         return;
     *at++ = '"';
     at = copy_text(at, text);
-    if (at) {
-        *at = '"';
-        end_value(json, at + 1);
-    } else {
+    if (at)
+        end_text(json, at);
+    else
         add_escaped(json, key, text);
-    }
 }
 
 void json_word(struct json_stream *json, span key, const char *text) {
-    span word = span_of(text, strlen(text));
-    unsigned char *at = start_value(json, key, word.len + 2);
+    size_t len = strlen(text);
+    unsigned char *at = start_value(json, key, len);
     if (!at)
         return;
-    at[0] = at[word.len + 1] = '"';
-    memcpy(at + 1, word.ptr, word.len);
-    end_value(json, at + word.len + 2);
+    *at++ = '"';
+    end_text(json, mempcpy(at, text, len));
+}
+
+void json_name(struct json_stream *json, span key, const char name[NAME_SIZE]) {
+    unsigned char *at = start_value(json, key, 0);
+    if (!at)
+        return;
+    lanes bytes = lanes_load(span_of(name, NAME_SIZE), 0);
+    *at++ = '"';
+    memcpy(at, &bytes, sizeof bytes);
+    end_text(json, at + __builtin_ctz(lanes_bits(bytes == 0)));
 }
 
 void json_hex(struct json_stream *json, span key, span bytes) {
-    add_value(json, key, SPAN("\""));
-    buf_add_hex(json->out, bytes);
-    buf_add_byte(json->out, '"');
+    unsigned char *at = start_value(json, key, size_min(bytes.len, PTRDIFF_MAX / 2) * 2);
+    if (!at)
+        return;
+    *at++ = '"';
+    copy_as_hex(at, bytes);
+    end_text(json, at + 2 * bytes.len);
 }
 
 enum { DIGIT_GROUP = 100000000 };
@@ -204,15 +210,21 @@ static uint64_t spread_digits(uint64_t number) {
     return tens | (twos - tens * 10) << 8;
 }
 
+__attribute__((noinline)) static void add_long_number(struct json_stream *json, span key,
+                                                      uint64_t number) {
+    unsigned char *at = start_value(json, key, 0);
+    if (at)
+        end_value(json, at + snprintf((char *)at, 2 * BLOCK, "%" PRIu64, number));
+}
+
 void json_number(struct json_stream *json, span key, uint64_t number) {
+    if (number >= DIGIT_GROUP) {
+        add_long_number(json, key, number);
+        return;
+    }
     unsigned char *at = start_value(json, key, 0);
     if (!at)
         return;
-    if (number >= DIGIT_GROUP) {
-        end_value(json, at);
-        buf_printf(json->out, "%" PRIu64, number);
-        return;
-    }
     uint64_t digits = spread_digits(number);
     unsigned zeros = (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
     digits = htole64((digits + 0x3030303030303030) >> 8 * zeros);
@@ -220,21 +232,17 @@ void json_number(struct json_stream *json, span key, uint64_t number) {
     end_value(json, at + sizeof digits - zeros);
 }
 
-void json_flag(struct json_stream *json, span key, bool flag) {
-    if (flag)
-        add_value(json, key, SPAN("true"));
-    else
-        add_value(json, key, SPAN("false"));
-}
-
 struct json_stream json_open_document(struct buf *out) {
-    buf_add_byte(out, '{');
-    return (struct json_stream){
+    struct json_stream json = {
         .out = out, .draft = buf_on(out->arena), .scratch = buf_on(out->arena)};
+    json_open_object(&json, NO_KEY);
+    return json;
 }
 
 void json_close_document(struct json_stream *json) {
     json_close_object(json);
+    if (json->at)
+        json->out->len = (size_t)(json->at - 1 - json->out->ptr);
     json->out->failed |= json->draft.failed;
     json_object_put(json->string);
     buf_free(&json->draft);

@@ -143,16 +143,10 @@ span context_text(const struct field *field, const struct observation *seen) {
                           : *(const span *)(const void *)(owner + field->offset);
 }
 
-uint64_t field_number(const struct field *field, const struct observation *seen) {
-    if (field->type == FIELD_TEXT)
-        return field_text(field, seen).len;
+uint64_t context_number(const struct field *field, const struct observation *seen) {
     const char *owner = owner_of(field, seen);
     if (!owner)
         return 0;
     const void *value = owner + field->offset;
-    if (field->type == FIELD_FLAG)
-        return *(const bool *)value;
-    if (field->owner == OWNER_FACT)
-        return *(const fact_NUMBER *)value;
-    return *(const size_t *)value;
+    return field->type == FIELD_FLAG ? *(const bool *)value : *(const size_t *)value;
 }

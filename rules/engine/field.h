@@ -45,7 +45,16 @@ static inline span field_text(const struct field *field, const struct observatio
     return *(const span *)(const void *)((const char *)seen->fact + field->offset);
 }
 
+uint64_t context_number(const struct field *field, const struct observation *seen);
+
 /* A flag is 0 or 1, and text gives its length. */
-uint64_t field_number(const struct field *field, const struct observation *seen);
+static inline uint64_t field_number(const struct field *field, const struct observation *seen) {
+    if (field->type == FIELD_TEXT)
+        return field_text(field, seen).len;
+    if (field->owner != OWNER_FACT)
+        return context_number(field, seen);
+    const void *value = (const char *)seen->fact + field->offset;
+    return field->type == FIELD_FLAG ? *(const bool *)value : *(const fact_NUMBER *)value;
+}
 
 #endif

@@ -41,13 +41,15 @@ bool text_set_build(struct text_set *set, struct arena *arena, const span *items
         uint32_t *slot = slot_for(set, items[i]);
         if (!*slot)
             *slot = (uint32_t)i + 1;
-        set->lengths |= (uint64_t)1 << (items[i].len % 64);
+        set->marks |= text_mark(items[i]);
         set->longest = size_max(set->longest, items[i].len);
     }
     return true;
 }
 
 size_t text_set_probe(const struct text_set *set, span text) {
+    if (set->count == 1)
+        return span_ieq(set->items[0], text) ? 0 : NO_OFFSET;
     uint32_t slot = *slot_for(set, text);
     return slot ? slot - 1 : NO_OFFSET;
 }

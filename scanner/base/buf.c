@@ -39,16 +39,10 @@ void buf_add_code_point(struct buf *buf, uint32_t code_point) {
 }
 
 void buf_add_hex(struct buf *buf, span bytes) {
-#define HEX_DIGIT(n) (unsigned char)((n) < 10 ? '0' + (n) : 'a' - 10 + (n))
-#define HEX_PAIR(n)                                                                                \
-    { HEX_DIGIT((n) / 16), HEX_DIGIT((n) % 16) }
-    static const unsigned char pairs[256][2] = {FOR_EACH_BYTE(HEX_PAIR)};
     unsigned char *room = buf_reserve(buf, size_mul(bytes.len, 2));
     if (!room)
         return;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < bytes.len; i++)
-        memcpy(room + 2 * i, pairs[bytes.ptr[i]], 2);
+    copy_as_hex(room, bytes);
     buf->len += 2 * bytes.len;
 }
 

@@ -84,6 +84,8 @@ static span charset_of_tag(span text, size_t *at) {
 }
 
 span charset_from_meta_in(span text) {
+    if (!span_icontains(text, SPAN("charset")))
+        return NO_SPAN;
     for (size_t at = 0; (at = span_find_byte(text, at, '<')) != NO_OFFSET;) {
         if (span_starts(span_from(text, at), SPAN("<!--"))) {
             at = span_find(text, at + 2, SPAN("-->"));

@@ -1,20 +1,52 @@
-/* Searches over long runs. What a vector loop leaves is done by the portable loop after it. */
+/* Searches over long runs. The portable forms also serve for what is shorter than a vector. */
 #include "scanner/base/simd.h"
 
 #include "scanner/base/avx2.h"
+#include "scanner/base/lanes.h"
 
 #if HAVE_AVX2
 TARGET_AVX2 static inline __m256i load(span s, size_t at) {
     return simd_load(s.ptr + at);
 }
 
-TARGET_AVX2 static size_t skip_ascii_blocks(span s, size_t at) {
-    for (; s.len - at >= 64; at += 64) {
-        __m256i low = load(s, at), high = load(s, at + 32);
-        if (simd_mask(_mm256_or_si256(low, high)))
+/* `s` has room for a block. The last one may overlap what has been searched. */
+TARGET_AVX2 static inline __attribute__((always_inline)) size_t
+skip_blocks(span s, size_t at, __m256i (*marks)(span s, size_t at, span needle), span needle) {
+    size_t end = s.len - needle.len + 1;
+    for (; end - at >= 64; at += 64) {
+        __m256i low = marks(s, at, needle), high = marks(s, at + 32, needle);
+        if (simd_mask(low | high))
             return at + (size_t)__builtin_ctzll(simd_bits(low, high));
     }
-    return at;
+    /* Two more blocks cover the rest, with no branch on how much that is. */
+    size_t last = end - 32, first = size_min(at, last);
+    uint64_t hits = (simd_mask(marks(s, first, needle)) |
+                     (uint64_t)simd_mask(marks(s, last, needle)) << (last - first)) >>
+                    (at - first);
+    return hits ? at + (size_t)__builtin_ctzll(hits) : s.len;
+}
+
+TARGET_AVX2 static inline __m256i holds_high(span s, size_t at, span unused) {
+    (void)unused;
+    return load(s, at);
+}
+
+TARGET_AVX2 static size_t skip_ascii_avx2(span s, size_t at) {
+    return skip_blocks(s, at, holds_high, SPAN(" "));
+}
+
+TARGET_AVX2 static inline __m256i holds_unusual(span s, size_t at, span unused) {
+    (void)unused;
+    __m256i bytes = load(s, at);
+    __m256i layout = _mm256_shuffle_epi8(
+        SIMD_TABLE(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0), bytes);
+    __m256i unprintable =
+        _mm256_cmpgt_epi8(_mm256_set1_epi8(' ' + 1), _mm256_add_epi8(bytes, _mm256_set1_epi8(1)));
+    return _mm256_andnot_si256(_mm256_cmpeq_epi8(layout, bytes), unprintable);
+}
+
+TARGET_AVX2 static size_t skip_plain_avx2(span s, size_t at) {
+    return skip_blocks(s, at, holds_unusual, SPAN(" "));
 }
 
 TARGET_AVX2 static inline __m256i holds(span s, size_t at, unsigned char byte) {
@@ -27,51 +59,46 @@ TARGET_AVX2 static inline __m256i holds_likeness(span s, size_t at, span needle)
            holds(s, at + last, needle.ptr[last]);
 }
 
-/* `s` has room for a block of needles. The last block may overlap what has been searched. */
 TARGET_AVX2 static size_t skip_to_likeness_avx2(span s, size_t at, span needle) {
-    size_t end = s.len - needle.len + 1;
-    for (; end - at >= 64; at += 64) {
-        __m256i low = holds_likeness(s, at, needle), high = holds_likeness(s, at + 32, needle);
-        if (simd_mask(low | high))
-            return at + (size_t)__builtin_ctzll(simd_bits(low, high));
-    }
-    for (; at < end; at += 32) {
-        size_t block = size_min(at, end - 32);
-        uint32_t hits = simd_mask(holds_likeness(s, block, needle)) >> (at - block);
-        if (hits)
-            return at + (size_t)__builtin_ctz(hits);
-    }
-    return s.len;
+    return skip_blocks(s, at, holds_likeness, needle);
 }
 
-TARGET_AVX2 static size_t count_blocks(span s, size_t *at, unsigned char byte) {
-    const __m256i wanted = _mm256_set1_epi8((char)byte);
-    size_t count = 0, i = 0;
-    for (; s.len - i >= 64; i += 64)
-        count += (size_t)__builtin_popcountll(simd_bits(
-            _mm256_cmpeq_epi8(load(s, i), wanted), _mm256_cmpeq_epi8(load(s, i + 32), wanted)));
-    for (; s.len - i >= 16; i += 16)
-        count += (size_t)__builtin_popcount((unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(
-            _mm_loadu_si128((const void *)(s.ptr + i)), _mm256_castsi256_si128(wanted))));
-    *at = i;
-    return count;
+/* `s` has room for a block. */
+TARGET_AVX2 static size_t count_avx2(span s, unsigned char byte) {
+    size_t count = 0, at = 0;
+    for (; s.len - at >= 64; at += 64)
+        count += (size_t)__builtin_popcountll(
+            simd_bits(simd_is(load(s, at), (char)byte), simd_is(load(s, at + 32), (char)byte)));
+    size_t last = s.len - 32, first = size_min(at, last);
+    uint64_t hits = simd_mask(simd_is(load(s, first), (char)byte)) |
+                    (uint64_t)simd_mask(simd_is(load(s, last), (char)byte)) << (last - first);
+    return count + (size_t)__builtin_popcountll(hits >> (at - first));
 }
 #endif
+
+LANES_INLINE lane_mask is_high(lanes bytes, lanes next) {
+    (void)next;
+    return (lane_mask)bytes < 0;
+}
 
 size_t span_skip_ascii(span s, size_t from) {
-    size_t at = size_min(from, s.len);
 #if HAVE_AVX2
-    if (cpu_has_avx2())
-        at = skip_ascii_blocks(s, at);
+    if (s.len >= 32 && from < s.len && cpu_has_avx2())
+        return skip_ascii_avx2(s, from);
 #endif
-    for (uint64_t word; s.len - at >= sizeof word; at += sizeof word) {
-        memcpy(&word, s.ptr + at, sizeof word);
-        if (word & 0x8080808080808080U)
-            break;
-    }
-    while (at < s.len && s.ptr[at] < 0x80)
-        at++;
-    return at;
+    return lanes_find(s, from, is_high);
+}
+
+LANES_INLINE lane_mask is_unusual(lanes bytes, lanes next) {
+    return lanes_unprintable(bytes, next) & ~lanes_between(bytes, '\t', '\n') & (bytes != '\r');
+}
+
+size_t span_skip_plain(span s, size_t from) {
+#if HAVE_AVX2
+    if (s.len >= 32 && from < s.len && cpu_has_avx2())
+        return skip_plain_avx2(s, from);
+#endif
+    return lanes_find(s, from, is_unusual);
 }
 
 size_t span_skip_to_likeness(span s, size_t from, span needle) {
@@ -89,12 +116,12 @@ size_t span_skip_to_likeness(span s, size_t from, span needle) {
 }
 
 size_t span_count_byte(span s, unsigned char byte) {
-    size_t count = 0, at = 0;
 #if HAVE_AVX2
-    if (cpu_has_avx2())
-        count = count_blocks(s, &at, byte);
+    if (s.len >= 32 && cpu_has_avx2())
+        return count_avx2(s, byte);
 #endif
-    for (; at < s.len; at++)
+    size_t count = 0;
+    for (size_t at = 0; at < s.len; at++)
         count += s.ptr[at] == byte;
     return count;
 }

@@ -75,6 +75,9 @@ static inline __attribute__((always_inline)) size_t span_skip_to(span s, size_t 
 
 /* The offset of the first byte over 127 at or after `from`, or `s.len`. */
 size_t span_skip_ascii(span s, size_t from);
+/* The same for a byte that is neither printable ASCII, a tab, CR nor LF. Most text has none, so one
+ * such pass can spare several for particular bytes. */
+size_t span_skip_plain(span s, size_t from);
 /* The first offset at or after `from` that may hold `needle`, which is not empty, in either case;
  * or `s.len`. It looks at a few bytes only, so it can give false hits, but it skips no true one. */
 size_t span_skip_to_likeness(span s, size_t from, span needle);

@@ -53,6 +53,25 @@ void copy_lowered(unsigned char *out, span text) {
     }
 }
 
+static inline lanes hex_digits(lanes values) {
+    return values + '0' + ((lanes)((lane_mask)values > 9) & ('a' - '0' - 10));
+}
+
+void copy_as_hex(unsigned char *out, span bytes) {
+    for (size_t at = 0; at < bytes.len; at += LANES) {
+        lanes block = lanes_load(bytes, at), high = hex_digits(block >> 4),
+              low = hex_digits(block & 15);
+        lanes digits[] = {__builtin_shufflevector(high, low, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5,
+                                                  21, 6, 22, 7, 23),
+                          __builtin_shufflevector(high, low, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28,
+                                                  13, 29, 14, 30, 15, 31)};
+        if (bytes.len - at >= LANES)
+            memcpy(out + 2 * at, digits, sizeof digits);
+        else
+            memcpy(out + 2 * at, digits, 2 * (bytes.len - at));
+    }
+}
+
 int span_compare(span a, span b) {
     size_t common = size_min(a.len, b.len);
     int order = common ? memcmp(a.ptr, b.ptr, common) : 0;

@@ -167,6 +167,8 @@ static inline size_t span_skip_space(span s, size_t at) {
 }
 
 void copy_lowered(unsigned char *out, span text);
+/* Two digits for each byte, in lower case. */
+void copy_as_hex(unsigned char *out, span bytes);
 /* Orders like memcmp, the shorter first. */
 int span_compare(span a, span b);
 

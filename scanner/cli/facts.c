@@ -51,7 +51,9 @@ static void render_text(struct buf *out, const struct document *document, const 
 static void write_field(void *json, const struct field *field, const struct observation *seen) {
     struct buf *draft = json_draft(json);
     buf_printf(draft, "\"%s\":", field->name);
-    span key = buf_span(draft);
+    if (!buf_reserve(draft, LONGEST_KEY))
+        return;
+    span key = span_sub(buf_span(draft), 0, LONGEST_KEY);
     if (field->type == FIELD_NUMBER)
         json_number(json, key, field_number(field, seen));
     else if (field->type == FIELD_FLAG)

@@ -11,9 +11,11 @@ struct text {
     const struct mime_entity *leaf;
     const struct region *region;
     span bytes;
+    size_t plain; /* how many of them come before any control or high octet */
     bool is_text, is_xml;
     const struct mime_param *label; /* NULL without a charset parameter */
     const char *charset;            /* NULL unless the label has a decoder */
+    span charset_name;              /* the same */
 };
 
 static struct site body_site(const struct text *text, size_t offset) {
@@ -28,8 +30,8 @@ static bool has_type(const struct text *text, span type) {
     return span_eq(text->leaf->type, type);
 }
 
-static bool charset_starts(const struct text *text, span prefix) {
-    return span_istarts(span_cstr(text->charset), prefix);
+static inline bool charset_starts(const struct text *text, span prefix) {
+    return span_istarts(text->charset_name, prefix);
 }
 
 /* A lone CR is marked where it stands, and a lone LF one byte early. */
@@ -77,8 +79,8 @@ LANES_INLINE lane_mask is_control_but_no_shift(lanes bytes, lanes next) {
 
 static void check_controls(const struct text *text) {
     struct tally tally = charset_starts(text, SPAN("ISO-2022"))
-                             ? lanes_tally(text->bytes, 0, is_control_but_no_shift)
-                             : lanes_tally(text->bytes, 0, is_control);
+                             ? lanes_tally(text->bytes, text->plain, is_control_but_no_shift)
+                             : lanes_tally(text->bytes, text->plain, is_control);
     DEVIATE_TIMES(text->report, CHECK_TEXT_CONTROL_CHAR, body_site(text, tally.at[0]), tally.count,
                   "The plain text holds the control character U+%04X.",
                   span_at(text->bytes, tally.at[0]));
@@ -96,7 +98,7 @@ static void check_unlabelled(const struct text *text) {
     const struct mime_entity *leaf = text->leaf;
     size_t at = span_in(leaf->type, self_labelled, COUNT_OF(self_labelled))
                     ? text->bytes.len
-                    : lanes_find(text->bytes, 0, is_beyond_ascii);
+                    : lanes_find(text->bytes, text->plain, is_beyond_ascii);
     if (at < text->bytes.len) {
         DEVIATE(text->report, CHECK_CHARSET_UNDECLARED, body_site(text, at),
                 "The %s body has no charset, so it must be US-ASCII, but it holds octet 0x%02X.",
@@ -120,7 +122,9 @@ static void check_octets(const struct text *text) {
     bool iso_8859 = charset_starts(text, SPAN("ISO-8859-"));
     bool wide = iso_8859 || charset_starts(text, SPAN("UTF-8")) ||
                 charset_starts(text, SPAN("windows-125"));
-    size_t high = wide ? span_skip_ascii(text->bytes, 0) : 0;
+    size_t high = wide ? span_skip_ascii(text->bytes, text->plain) : 0;
+    if (text->plain == text->bytes.len && charset_starts(text, SPAN("US-ASCII")))
+        return;
     if (wide && high == text->bytes.len) {
         if (text->is_text)
             DEVIATE(text->report, CHECK_CHARSET_WIDER_THAN_NEEDED, label_site(text),
@@ -161,12 +165,14 @@ static struct claim body_claim(const struct text *text, const char *source, span
 }
 
 static void check_conflict(const struct text *text) {
-    struct claim claims[5] = {0};
     size_t bom = 0;
+    const char *marked = charset_from_bom(text->bytes, &bom);
+    if (!marked && has_type(text, SPAN("text/plain")))
+        return;
+    struct claim claims[5] = {0};
     if (text->label)
         claims[0] = (struct claim){"the charset parameter", text->label->value, label_site(text)};
-    claims[1] =
-        body_claim(text, "the byte order mark", span_cstr(charset_from_bom(text->bytes, &bom)));
+    claims[1] = body_claim(text, "the byte order mark", span_cstr(marked));
     span content = span_from(text->bytes, bom);
     bool html = has_type(text, SPAN("text/html"));
     if (html || text->is_xml)
@@ -218,6 +224,7 @@ void check_text(struct report *report, const struct mime_entity *leaf,
     text.label = mime_param(leaf->type_params, SPAN("charset"));
     if (text.label)
         text.charset = check_charset_name(report, label_site(&text), text.label->value);
+    text.charset_name = span_cstr(text.charset);
     bool has_lines = text.is_text && breaks_lines_with_crlf(&text);
     if (text.is_text && text.label && !has_lines)
         DEVIATE(report, CHECK_CHARSET_NOT_FOR_TEXT, label_site(&text),
@@ -225,6 +232,8 @@ void check_text(struct report *report, const struct mime_entity *leaf,
                 QUOTE(text.label->value), QUOTE(leaf->type));
     if (leaf->encoding == ENCODING_UNKNOWN)
         return;
+    if (text.charset || has_type(&text, SPAN("text/plain")))
+        text.plain = span_skip_plain(text.bytes, 0);
     if (text.charset)
         check_octets(&text);
     if (text.is_text && !text.label)
@@ -232,6 +241,6 @@ void check_text(struct report *report, const struct mime_entity *leaf,
     check_conflict(&text);
     if (has_lines)
         check_newlines(&text);
-    if (has_lines && has_type(&text, SPAN("text/plain")))
+    if (has_lines && text.plain < text.bytes.len && has_type(&text, SPAN("text/plain")))
         check_controls(&text);
 }

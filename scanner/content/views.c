@@ -13,7 +13,7 @@ struct chooser {
 };
 
 static bool is(const char *charset, const char *name) {
-    return strcmp(charset, name) == 0;
+    return charset[0] == name[0] && strcmp(charset, name) == 0;
 }
 
 /* What readers take a label to mean, where that is not what it says. */
@@ -29,7 +29,7 @@ static const char *as_read(const char *charset, span bytes) {
 
 /* Whether ASCII bytes are ASCII text here: always, or because nothing shifts out of it. */
 static bool keeps_ascii(const char *charset, span bytes) {
-    if (strncmp(charset, "ISO-2022", 8) == 0)
+    if (charset[0] == 'I' && strncmp(charset, "ISO-2022", 8) == 0)
         return span_skip_to(bytes, 0, 0x1b, 0x0e, 0x0f, 0x0f) == bytes.len;
     return charset_extends_ascii(charset);
 }
@@ -85,13 +85,14 @@ static const char *guess_unmarked(span bytes) {
 struct views views_choose(span bytes, const span *labels, size_t label_count, unsigned classes,
                           bool first_only) {
     size_t bom_length;
-    struct chooser chooser = {.bytes = bytes, .ascii = span_skip_ascii(bytes, 0) == bytes.len};
+    size_t plain = span_skip_plain(bytes, 0);
+    struct chooser chooser = {.bytes = bytes, .ascii = span_skip_ascii(bytes, plain) == bytes.len};
     add_label(&chooser, charset_from_bom(bytes, &bom_length));
     for (size_t i = 0; i < label_count; i++)
         if (i == 0 || !span_ieq(labels[i], labels[i - 1]))
             add_label(&chooser, charset_canonical(labels[i]));
     /* Browsers honour a late meta element too, but only escapes can hide markup behind it. */
-    bool escapes = classes & 1U << CLASS_HTML && span_find_byte(bytes, 0, 0x1b) != NO_OFFSET;
+    bool escapes = classes & 1U << CLASS_HTML && span_find_byte(bytes, plain, 0x1b) != NO_OFFSET;
     if (classes & 1U << CLASS_HTML)
         add_own_label(&chooser, escapes ? charset_from_meta_in(bytes) : charset_from_meta(bytes));
     if (classes & (1U << CLASS_XML | 1U << CLASS_HTML))
@@ -109,7 +110,7 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
         return chooser.views;
     if (escapes && !chooser.first_label)
         add_view(&chooser, "ISO-2022-JP");
-    if (span_find_byte(bytes, 0, 0) != NO_OFFSET)
+    if (span_find_byte(bytes, plain, 0) != NO_OFFSET)
         chooser.views.items[chooser.views.count++] = (struct view){.converts = true};
     else if (!chooser.has_ascii_view)
         add_view(&chooser, "UTF-8");

@@ -3,11 +3,18 @@
 #include "scanner/base/codec.h"
 #include "scanner/mime/lexer.h"
 
+LANES_INLINE lane_mask is_mark_or_blank(lanes bytes, lanes next) {
+    (void)next;
+    return (bytes == '?') | lanes_between(bytes, 0, ' ');
+}
+
 /* The offset of the "?=" that closes a word's text, or NO_OFFSET. The search gives up where
  * another word could start, which keeps a run of unclosed words linear. */
 static size_t find_close(span value, size_t from) {
     bool spaced = false, inner_mark = false;
-    for (size_t at = from; at < value.len && !(spaced && inner_mark); at++) {
+    for (size_t at = from;
+         (at = lanes_find(value, at, is_mark_or_blank)) < value.len && !(spaced && inner_mark);
+         at++) {
         spaced |= is_fws(value.ptr[at]);
         if (value.ptr[at] != '?')
             continue;

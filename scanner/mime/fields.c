@@ -148,7 +148,7 @@ void read_fields(const struct subject *on, const struct line_counts *counts) {
     const struct mime_entity *entity = on->entity;
     const struct mime_field *firsts[MIME_FIELD_KINDS] = {0};
     span header = span_between(on->region->bytes, entity->header_offset, entity->body_offset);
-    bool controls = lanes_find(header, 0, is_control) < header.len;
+    bool controls = lanes_find(header, span_skip_plain(header, 0), is_control) < header.len;
     size_t mark = span_find_byte(header, 0, '?');
     size_t utf8 = NO_OFFSET, word = NO_OFFSET;
     for (size_t i = 0; i < entity->field_count; i++) {

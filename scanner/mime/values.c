@@ -1,5 +1,6 @@
 /* Looking up parameters, and turning their values and those of fields into text. */
 #include "scanner/base/charset.h"
+#include "scanner/base/lanes.h"
 #include "scanner/mime/encoded_word.h"
 #include "scanner/mime/lexer.h"
 #include "scanner/mime/mime.h"
@@ -44,10 +45,18 @@ static void add_decoded_words(struct buf *out, span value) {
     buf_free(&octets);
 }
 
+LANES_INLINE lane_mask may_need_decoding(lanes bytes, lanes next) {
+    return lanes_unprintable(bytes, next) | (bytes == '?');
+}
+
+static bool is_its_own_text(span value) {
+    return lanes_find(value, 0, may_need_decoding) == value.len;
+}
+
 static span text_of(struct arena *arena, span charset, span value) {
     struct encoded_word word;
-    if (!charset.len && !encoded_word_find(value, 0, &word) &&
-        utf8_find_invalid(value) == NO_OFFSET)
+    if (!charset.len && (is_its_own_text(value) || (!encoded_word_find(value, 0, &word) &&
+                                                    utf8_find_invalid(value) == NO_OFFSET)))
         return value;
     struct buf text = buf_on(arena);
     if (charset.len)
@@ -58,7 +67,8 @@ static span text_of(struct arena *arena, span charset, span value) {
 }
 
 span mime_field_text(struct arena *arena, span value) {
-    return text_of(arena, NO_SPAN, lex_unfold(arena, span_trim(value)));
+    value = span_trim(value);
+    return is_its_own_text(value) ? value : text_of(arena, NO_SPAN, lex_unfold(arena, value));
 }
 
 span mime_param_text(struct arena *arena, const struct mime_param *param) {

@@ -59,10 +59,13 @@ static const char *malformation(const struct encoded_word *word) {
     return span_find_byte(word->text, 0, '?') != NO_OFFSET ? "has a \"?\" in its text" : NULL;
 }
 
+LANES_INLINE lane_mask is_no_base64(lanes bytes, lanes next) {
+    return ~lanes_base64(bytes, next);
+}
+
 static void check_base64_text(const struct checker *checker, span whole, span text) {
-    size_t data = 0, end;
-    while (base64_value(span_at(text, data)) >= 0)
-        data++;
+    size_t data = lanes_find(text, 0, is_no_base64), end;
+
     for (end = data; span_at(text, end) == '=' && end - data < 2;)
         end++;
     if (end < text.len)
@@ -78,8 +81,8 @@ static void check_base64_text(const struct checker *checker, span whole, span te
 static bool fits_context(unsigned char c, enum context context) {
     if (context == IN_COMMENT)
         return c != '(' && c != ')' && c != '\\';
-    return context != IN_PHRASE || ascii_is_alnum(c) ||
-           span_find_byte(SPAN("!*+-/=_"), 0, c) != NO_OFFSET;
+    return context != IN_PHRASE || ascii_is_alnum(c) || c == '=' || c == '_' ||
+           span_find_byte(SPAN("!*+-/"), 0, c) != NO_OFFSET;
 }
 
 static void check_q_text(const struct checker *checker, span whole, span text,
@@ -214,7 +217,7 @@ static void check_characters(struct checker *checker, span whole, span text) {
     struct run *run = &checker->run;
     int32_t control = -1;
     for (size_t at = 0; at < text.len;) {
-        int32_t c = utf8_next(text, &at);
+        int32_t c = text.ptr[at] < 0x80 ? text.ptr[at++] : utf8_next(text, &at);
         run->plain &= c >= ' ' && c <= '~' && !(c == '?' && run->ends_in_equals);
         run->ends_in_equals = c == '=';
         if (control < 0 && ((c < ' ' && c != '\t') || (c >= 0x7f && c <= 0x9f)))
@@ -415,9 +418,16 @@ static size_t advance(struct structure *state, unsigned char c) {
     return 1;
 }
 
+/* The start of a word, and what `advance` looks for. */
+LANES_INLINE lane_mask has_meaning(lanes bytes, lanes next) {
+    return ((bytes == '=') & (next == '?')) | (bytes == '"') | lanes_between(bytes, '(', ')') |
+           (bytes == ',') | lanes_between(bytes, ';', '<') | (bytes == '>') | (bytes == '@') |
+           (bytes == '\\');
+}
+
 static void check_structured(struct checker *checker) {
     struct structure state = {0};
-    for (size_t at = 0; at < checker->value.len;) {
+    for (size_t at = 0; (at = lanes_find(checker->value, at, has_meaning)) < checker->value.len;) {
         size_t end = at;
         if (span_starts(span_from(checker->value, at), SPAN("=?")))
             end = check_at(checker, at, context_at(checker, &state, at));

@@ -212,7 +212,7 @@ LANES_INLINE lane_mask is_binary(lanes bytes, lanes next) {
 }
 
 static bool has_binary_byte(span text) {
-    return lanes_find(text, 0, is_binary) < text.len;
+    return lanes_find(text, span_skip_plain(text, 0), is_binary) < text.len;
 }
 
 static enum file_format format_of_narrow_text(span text) {

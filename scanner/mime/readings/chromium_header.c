@@ -163,6 +163,12 @@ struct chromium_header chromium_read_header(span text, size_t *at, struct arena 
             values[field] = value_keep(&value);
         if (field != NO_FIELD)
             value.text.len = 0;
+        /* Only a fold could tell any other field from a line with no name. */
+        if (line.ptr[0] > ' ' && ascii_lower(line.ptr[0]) != 'c' && !value.text.len &&
+            !ascii_is_wsp(span_at(text, *at))) {
+            field = OTHER_FIELD;
+            continue;
+        }
         size_t colon = span_find_byte(line, 0, ':');
         field = colon == NO_OFFSET ? NO_FIELD : field_named(strip(span_sub(line, 0, colon)));
         if (colon != NO_OFFSET && field != OTHER_FIELD)
