@@ -8,7 +8,6 @@ enum { MOST_GAPS = 100 };
 enum { INDICATOR_ROOM = 2 << 20, INDICATOR_SHARE = 16, INDICATOR_COST = 100, LINK_COST = 16 };
 
 void report_start(struct report *report, struct arena *arena, enum scan_mode mode, span path) {
-    struct buf empty = buf_on(arena);
     *report = (struct report){
         .arena = arena,
         .mode = mode,
@@ -17,12 +16,12 @@ void report_start(struct report *report, struct arena *arena, enum scan_mode mod
         .profile = PROFILE_ARCHIVE,
         .parts = buf_with_room(arena, 16 * sizeof(struct part *)),
         .deviations = buf_with_room(arena, 32 * sizeof(struct deviation *)),
-        .findings = empty,
-        .gaps = empty,
-        .omissions = empty,
+        .findings = buf_on(arena),
+        .gaps = buf_on(arena),
+        .omissions = buf_on(arena),
         .indicators = buf_with_room(arena, 16 * sizeof(struct indicator *)),
-        .references = empty,
-        .counted_lines = empty,
+        .references = buf_on(arena),
+        .counted_lines = buf_on(arena),
     };
     for (size_t type = 0; type < INDICATOR_TYPES; type++)
         report->indicator_index[type] = table_on(arena);

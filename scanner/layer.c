@@ -39,6 +39,37 @@ static void add_entity(struct readings *readings, const struct mime_entity *enti
     arena_free(&scratch);
 }
 
+void layer_record_repeated(struct readings *readings) {
+    FOR_EACH(const struct mime_entity *, leaf, &readings->repeated)
+        add_entity(readings, *leaf);
+    readings->repeated.len = 0;
+}
+
+static bool decodes_alike(const struct mime_entity *leaf, enum decoder decoder) {
+    if (leaf->encoding == ENCODING_QUOTED_PRINTABLE)
+        return decoder == DECODER_QP_LOOSE && !splits_on_content(leaf) &&
+               !(leaf->traits & TRAIT_TRAILING_WSP);
+    return decoder == (leaf->encoding == ENCODING_BASE64 ? DECODER_BASE64 : DECODER_NONE);
+}
+
+static bool claims_only(const struct buf *claimed, span value) {
+    FOR_EACH(const span, each, claimed)
+        if (!span_eq(*each, value))
+            return false;
+    return true;
+}
+
+/* Most candidates are just what the RFC reading found, which shows without decoding them. */
+static bool repeats_leaf(const struct candidate *candidate, const struct mime_entity *entity) {
+    const struct claims *claims = candidate->claims;
+    const struct part *part = entity->part;
+    return entity->is_leaf && candidate->body.ptr == entity->body.ptr &&
+           candidate->body.len == entity->body.len && decodes_alike(entity, candidate->decoder) &&
+           claims_only(&claims->types, part->declared_type) &&
+           claims_only(&claims->charsets, part->charset) &&
+           claims_only(&claims->names, part->filename);
+}
+
 static void mark_difference(struct readings *readings, const struct mime_entity *entity, span raw,
                             span bytes) {
     if (entity && entity->is_leaf && raw.ptr == entity->body.ptr && raw.len == entity->body.len &&
@@ -117,6 +148,11 @@ void layer_take(void *context, const struct candidate *candidate) {
     if (budget_spent(readings->scan->budget))
         return;
     const struct mime_entity *entity = layer_entity_at(layer, candidate->body_offset);
+    if (entity && !readings->scan->options->every_reading && repeats_leaf(candidate, entity)) {
+        buf_add(&readings->repeated, span_of(&entity, sizeof entity));
+        return;
+    }
+    layer_record_repeated(readings);
     add_entity(readings, entity);
     entity = entity ? entity : layer->outer;
     SCRATCH_ARENA(scratch, readings->scan->budget);

@@ -68,7 +68,8 @@ struct readings *readings_start(struct scan *scan, const struct mime_tree *tree,
     size_t *layer_indexes = ARENA_ARRAY(arena, size_t, tree->entity_count);
     if (!readings || !entities || !layer_indexes)
         return NULL;
-    *readings = (struct readings){scan, tree, arena, entities, buf_on(arena), buf_on(arena)};
+    *readings =
+        (struct readings){scan, tree, arena, entities, buf_on(arena), buf_on(arena), buf_on(arena)};
     add_layer(readings, file, tree->top);
     for (const struct mime_entity *entity = tree->top; entity; entity = entity->next) {
         size_t index = entity->parent ? layer_indexes[entity->parent->index] : 0;
@@ -184,4 +185,6 @@ void readings_finish(struct readings *readings, bool is_input) {
             splits_on_structure(entity);
     for (size_t i = 0; i < BUF_COUNT(&readings->layers, struct layer); i++)
         layer_salvage(layer_of(readings, i));
+    if (!is_input)
+        layer_record_repeated(readings);
 }

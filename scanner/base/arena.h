@@ -72,7 +72,13 @@ static inline unsigned char *arena_bytes(struct arena *arena, size_t size) {
 
 /* Zeroed and aligned for any type. */
 void *arena_alloc(struct arena *arena, size_t size);
-#define ARENA_NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
+/* A few stores clear a small struct, and the compiler drops those that are overwritten. */
+static inline void *arena_new(struct arena *arena, size_t size) {
+    void *bytes = size <= 80 ? arena_from_chunk(arena, size) : NULL;
+    return bytes ? memset(bytes, 0, size) : arena_alloc(arena, size);
+}
+
+#define ARENA_NEW(arena, type) ((type *)arena_new(arena, sizeof(type)))
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc(arena, size_mul(sizeof(type), count)))
 /* These copies end in a NUL that `len` does not count. An absent span stays absent. */
 span arena_copy(struct arena *arena, span text);

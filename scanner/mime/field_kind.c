@@ -8,7 +8,7 @@ static const span names[] = {
 #undef KIND
 };
 
-static const unsigned char tags[] = {
+static const unsigned char tags[LEXICON_ROOM(FIELD_OTHER)] = {
 #define KIND(id, name) LEXICON_TAG(name),
 #include "scanner/mime/field_kinds.def"
 #undef KIND

@@ -17,7 +17,7 @@ static const struct {
 #undef TYPE
 };
 
-static const unsigned char type_tags[FILE_FORMATS] = {
+static const unsigned char type_tags[LEXICON_ROOM(FILE_FORMATS)] = {
 #define TYPE(id, name, class, family) LEXICON_TAG(name),
 #include "scanner/content/file/types.def"
 #undef TYPE
@@ -90,6 +90,8 @@ enum file_format format_family(enum file_format format) {
 enum file_format format_of_type(span type) {
     if (!type.len)
         return FILE_UNKNOWN;
+    if (span_eq(type, type_names[FILE_TEXT]))
+        return FILE_TEXT;
     size_t format = lexicon_find(type, type_names, type_tags, FILE_FORMATS);
     if (format < FILE_FORMATS)
         return (enum file_format)format;

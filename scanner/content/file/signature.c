@@ -1,5 +1,5 @@
 /* Binary formats by their signatures. A signature short enough to begin ordinary text is confirmed
- * by the fields after it. The first entry that holds wins. */
+ * by the fields after it. */
 #include "scanner/content/file/format.h"
 #include "scanner/content/file/zip_directory.h"
 
@@ -117,104 +117,16 @@ static const struct signature {
     span magic;
     bool (*confirm)(span bytes);
 } signatures[] = {
-#define AT(offset, magic, format, confirm)                                                         \
-    { offset, FILE_##format, SPAN_INIT(magic), confirm }
-    /* A disk image may begin with anything, and Windows mounts it all the same. */
-    AT(ISO_DESCRIPTORS, "\1CD001\1", ISO, NULL),
-    AT(ISO_DESCRIPTORS, "\0CD001\1", ISO, NULL),
-    AT(ISO_DESCRIPTORS, "\0BEA01\1", UDF, NULL),
-    AT(0, "\x89PNG\r\n\x1A\n", PNG, NULL),
-    AT(0, "\xFF\xD8\xFF", JPEG, NULL),
-    AT(0, "GIF89a", GIF, NULL),
-    AT(0, "GIF87a", GIF, NULL),
-    AT(8, "WEBP", WEBP, is_riff),
-    AT(0, "MZ", PE, is_pe),
-    AT(0, "\177ELF", ELF, NULL),
-    AT(0, "\xCF\xFA\xED\xFE", MACH_O, NULL),
-    AT(0, "\xCE\xFA\xED\xFE", MACH_O, NULL),
-    AT(0, "\xFE\xED\xFA\xCF", MACH_O, NULL),
-    AT(0, "\xFE\xED\xFA\xCE", MACH_O, NULL),
-    AT(0, "\xCA\xFE\xBA\xBE", MACH_O, is_fat_binary),
-    AT(0, "\xCA\xFE\xBA\xBE", JAVA_CLASS, NULL),
-    AT(0, "L\0\0\0\x01\x14\x02\0\0\0\0\0\xC0\0\0\0\0\0\0F", LNK, NULL),
-    AT(0, "ITSF\3\0\0\0", CHM, NULL),
-    AT(0, "PK\3\4", ZIP, NULL),
-    AT(0, "PK\5\6", ZIP, NULL),
-    AT(0, "PK\7\10PK", ZIP, NULL),
-    AT(0, "PK00PK\3\4", ZIP, NULL),
-    AT(0, "7z\xBC\xAF\x27\x1C", SEVEN_ZIP, NULL),
-    AT(0, "Rar!\x1A\7", RAR, NULL),
-    AT(0, "MSCF\0\0\0\0", CAB, NULL),
-    AT(0, "\x1F\x8B\x08", GZIP, NULL),
-    AT(0, "\x1F\x9D", COMPRESS, is_compress),
-    AT(0, "BZh", BZIP2, is_bzip2),
-    AT(0, "\3757zXZ\0", XZ, NULL),
-    AT(0, "LZIP\1", LZIP, NULL),
-    AT(0, "\x28\xB5\x2F\xFD", ZSTD, NULL),
-    AT(0, "\x04\x22\x4D\x18", LZ4, NULL),
-    AT(0, "07070", CPIO, is_cpio),
-    AT(0, "!<arch>\n", AR, NULL),
-    AT(2, "-lh", LHA, is_lha),
-    AT(7, "**ACE**", ACE, NULL),
-    AT(0, "\x60\xEA", ARJ, is_arj),
-    AT(0, "xar!\0", XAR, NULL),
-    AT(0, "\xED\xAB\xEE\xDB", RPM, NULL),
-    AT(0, "StuffIt (c)1997", STUFFIT, NULL),
-    AT(0, "MSWIM\0\0\0", WIM, NULL),
-    AT(0, "conectix\0", VHD, NULL),
-    AT(0, "vhdxfile", VHD, NULL),
-    AT(0, "KDMV", VMDK, NULL),
-    AT(0, "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", COMPOUND, NULL),
-    AT(0, "ActiveMime\0", ACTIVEMIME, NULL),
-    AT(0, "\x78\x9F\x3E\x22", TNEF, NULL),
-    AT(0, "\x30", PKCS7, is_pkcs7),
-    AT(0, "\xE4\x52\x5C\x7B\x8C\xD8\xA7\x4D", ONENOTE, NULL),
-    AT(8, "SM", PST, is_pst),
-    AT(0, "%PDF-", PDF, NULL),
-    AT(0, "{\\rt", RTF, NULL), /* Word asks for no more */
-    AT(0, "%!PS", POSTSCRIPT, NULL),
-    AT(0, "BM", BMP, is_bmp),
-    AT(0, "\0\0\1\0", ICON, is_icon),
-    AT(0, "\0\0\2\0", ICON, is_icon),
-    AT(0, "II*\0", TIFF, NULL),
-    AT(0, "MM\0*", TIFF, NULL),
-    AT(4, "ftypavi", AVIF, is_box),
-    AT(4, "ftyphei", HEIC, is_box),
-    AT(4, "ftypmif1", HEIC, is_box),
-    AT(4, "ftyp", MP4, is_box),
-    AT(4, "JXL \r\n\x87\n", JXL, NULL),
-    AT(0, "8BPS\0", PSD, NULL),
-    AT(0, "\xD7\xCD\xC6\x9A", WMF, NULL),
-    AT(0, "\1\0\x09\0\0\3", WMF, NULL),
-    AT(40, " EMF", EMF, is_emf),
-    AT(0, "wOFF", WOFF, NULL),
-    AT(0, "wOF2", WOFF2, NULL),
-    AT(0, "\0\1\0\0\0", TTF, NULL),
-    AT(0, "ttcf\0", TTF, NULL),
-    AT(0, "OTTO\0", OTF, NULL),
-    AT(34, "LP", EOT, is_eot),
-    AT(0, "ID3", MP3, low_fourth_byte),
-    AT(0, "\xFF\xFB", MP3, NULL),
-    AT(0, "\xFF\xF3", MP3, NULL),
-    AT(8, "WAVE", WAV, is_riff),
-    AT(8, "AVI ", AVI, is_riff),
-    AT(0, "OggS\0", OGG, NULL),
-    AT(0, "fLaC", FLAC, NULL),
-    AT(0, "MThd\0", MIDI, NULL),
-    AT(0, "\x1A\x45\xDF\xA3", WEBM, NULL),
-    AT(0, "\x30\x26\xB2\x75\x8E\x66\xCF\x11", ASF, NULL),
-    AT(0, "FLV\1", FLV, NULL),
-    AT(0, "FWS", FLASH, is_flash),
-    AT(0, "CWS", FLASH, is_flash),
-    AT(0, "ZWS", FLASH, is_flash),
-    AT(0, "\0asm", WASM, NULL),
-    AT(510, "\x55\xAA", DISK, is_boot_sector),
-    /* With a wrong checksum, after which GNU tar goes on to the next member. */
-    AT(257,
-       "ustar\0"
-       "00",
-       TAR, NULL),
-    AT(257, "ustar  \0", TAR, NULL),
+#define AT(offset, magic, format, confirm) {offset, FILE_##format, SPAN_INIT(magic), confirm},
+#include "scanner/content/file/signatures.def"
+#undef AT
+};
+
+/* For the rows at offset 0, the first byte. Any will do for the others. */
+static const unsigned char first_bytes[] = {
+#define AT(offset, magic, format, confirm) (unsigned char)((offset) ? 0xfe : (magic)[0]),
+#include "scanner/content/file/signatures.def"
+#undef AT
 };
 
 /* By the class of the root entry, which lies first in the directory. */
@@ -263,18 +175,23 @@ static enum file_format format_of_trailer(span bytes) {
     return span_starts(trailer, SPAN("koly\0\0\0\4")) ? FILE_DMG : FILE_UNKNOWN;
 }
 
-static bool is_signed(span bytes, const struct signature *entry) {
+__attribute__((noinline)) static bool is_signed(span bytes, const struct signature *entry) {
     return has(bytes, entry->offset, entry->magic) && (!entry->confirm || entry->confirm(bytes));
 }
 
 static enum file_format find_signature(span bytes) {
-    /* Unrolled, each row is one comparison with a constant. */
+    span firsts = span_of(first_bytes, sizeof first_bytes);
+    size_t row = span_find_byte(firsts, 0, span_at(bytes, 0));
+    while (row != NO_OFFSET && !is_signed(bytes, &signatures[row]))
+        row = span_find_byte(firsts, row + 1, span_at(bytes, 0));
+        /* Unrolled, each row with an offset is one comparison with a constant. */
 #pragma GCC unroll 128
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        if (span_at(bytes, signatures[i].offset) == signatures[i].magic.ptr[0] &&
+        if (signatures[i].offset &&
+            span_at(bytes, signatures[i].offset) == signatures[i].magic.ptr[0] && i < row &&
             is_signed(bytes, &signatures[i]))
             return signatures[i].format;
-    return FILE_UNKNOWN;
+    return row == NO_OFFSET ? FILE_UNKNOWN : signatures[row].format;
 }
 
 enum file_format format_of_signature(span bytes) {
