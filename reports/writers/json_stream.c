@@ -67,8 +67,7 @@ void json_close(struct json_stream *json, unsigned char bracket) {
 }
 
 LANES_INLINE lane_mask needs_a_look(lanes bytes, lanes next) {
-    (void)next;
-    return ~lanes_between(bytes, ' ', '~') | (bytes == '"') | (bytes == '\\');
+    return lanes_unprintable(bytes, next) | (bytes == '"') | (bytes == '\\');
 }
 
 static bool is_shown(int32_t code_point) {
@@ -104,11 +103,17 @@ __attribute__((noinline)) static unsigned char *copy_simple(unsigned char *out, 
 
 /* Most texts can stand between quotes as they are. The last piece may overlap the one before. */
 static inline unsigned char *copy_text(unsigned char *out, span text) {
-    size_t last = text.len - size_min(text.len, LANES);
-    for (size_t at = 0;; at = size_min(at + LANES, last)) {
-        lanes bytes = lanes_load(text, at);
+    if (text.len < LANES) {
+        lanes bytes = lanes_load_few(text);
+        memcpy(out, &bytes, LANES);
+        size_t plain = (size_t)__builtin_ctz(lanes_bits(needs_a_look(bytes, bytes)));
+        return plain == text.len ? out + plain : copy_simple(out, text);
+    }
+    for (size_t at = 0, last = text.len - LANES;; at = size_min(at + LANES, last)) {
+        lanes bytes;
+        memcpy(&bytes, text.ptr + at, LANES);
         memcpy(out + at, &bytes, LANES);
-        if (lanes_bits(needs_a_look(bytes, bytes)) & ((1U << size_min(text.len, LANES)) - 1))
+        if (lanes_bits(needs_a_look(bytes, bytes)))
             return copy_simple(out + at, span_from(text, at));
         if (at == last)
             return out + text.len;

@@ -35,7 +35,7 @@ span percent_decoded(struct arena *arena, span text) {
 }
 
 /* Four of them, the first highest. One that is not there is a space that transport has stripped. */
-static uint32_t uu_characters(span line, size_t at) {
+static inline uint32_t uu_characters(span line, size_t at) {
     unsigned char padded[4] = {' ', ' ', ' ', ' '};
     if (at + sizeof padded <= line.len)
         return span_be32(line, at);

@@ -16,12 +16,13 @@ typedef lane_mask lane_test(lanes bytes, lanes next);
 #define LANES_INLINE static inline __attribute__((always_inline))
 
 LANES_INLINE lane_mask lanes_between(lanes bytes, unsigned char low, unsigned char high) {
-    return (lane_mask)(bytes - low <= (unsigned char)(high - low));
+    /* SSE2 compares only with a sign. */
+    return (lane_mask)(bytes + (unsigned char)(0x7f - high)) >= (signed char)(0x7f - (high - low));
 }
 
 LANES_INLINE lane_mask lanes_unprintable(lanes bytes, lanes next) {
     (void)next;
-    return ~lanes_between(bytes, ' ', '~');
+    return (lane_mask)(bytes + 1) <= ' ';
 }
 
 /* As ascii_is_base64. */

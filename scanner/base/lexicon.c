@@ -11,9 +11,11 @@ static uint64_t places_of(unsigned char tag, const unsigned char *tags) {
 }
 
 size_t lexicon_find(span text, const span *words, const unsigned char *tags, size_t count) {
-    for (size_t block = 0; text.len && block < count; block += LEXICON_BLOCK) {
-        for (uint64_t places = places_of(LEXICON_HASH(text.ptr, text.len), tags + block); places;
-             places &= places - 1) {
+    if (!text.len)
+        return count;
+    unsigned char tag = LEXICON_HASH(text.ptr, text.len);
+    for (size_t block = 0; block < count; block += LEXICON_BLOCK) {
+        for (uint64_t places = places_of(tag, tags + block); places; places &= places - 1) {
             size_t at = block + (size_t)__builtin_ctzll(places);
             if (at < count && words[at].len == text.len && same_but_for_case(text, words[at]))
                 return at;

@@ -119,9 +119,11 @@ count_block(struct line_scan *scan, size_t at, struct masks m, struct carry *car
     stop = stop ? first_opening_line(scan, at, stop) : 0;
     uint64_t before = stop - 1, lf = m.lf & before;
     tally_add_mask(&counts->bare_lf, at, lf & ~after_cr);
-    tally_add_mask(&counts->bare_cr, at - 1, after_cr & ~m.lf & (before | stop));
-    tally_add_mask(&counts->high, at, m.high & before);
-    tally_add_mask(&counts->nul, at, m.nul & before);
+    if ((after_cr & ~m.lf) | m.high | m.nul) {
+        tally_add_mask(&counts->bare_cr, at - 1, after_cr & ~m.lf & (before | stop));
+        tally_add_mask(&counts->high, at, m.high & before);
+        tally_add_mask(&counts->nul, at, m.nul & before);
+    }
     counts->crlf += count_bits(lf & after_cr);
     carry->after_cr = m.cr >> 63;
     if (lf) {

@@ -89,6 +89,9 @@ word_differs(const unsigned char *a, const unsigned char *b, size_t size) {
     uint64_t x = 0, y = 0;
     memcpy(&x, a, size);
     memcpy(&y, b, size);
+    /* For a literal, the rest folds into one mask. */
+    if (!__builtin_constant_p(y) && x == y)
+        return false;
     /* The additions carry into a byte's top bit from 'a' on, and from past 'z' on. */
     uint64_t small = (y | 0x20 * ones) & 0x7f * ones;
     uint64_t letters = (small + (0x80 - 'a') * ones) & ~(small + (0x7f - 'z') * ones) & ~y;

@@ -54,7 +54,7 @@ static bool skip_word(struct lexer *lexer) {
 }
 
 /* CFWS, which is obsolete next to a dot and anywhere inside an id. */
-static void skip_gap(struct parse *parse, bool after_dot) {
+static inline void skip_gap(struct parse *parse, bool after_dot) {
     size_t start = parse->lexer.at;
     if (!lex_cfws(&parse->lexer))
         return;

@@ -83,7 +83,7 @@ static inline span lex_run(struct lexer *lexer, enum lexical_class class) {
     while (end < text.len && LEXICAL_CLASSES[text.ptr[end]] & class)
         end++;
     lexer->at = end;
-    return span_between(text, start, end);
+    return span_sub(text, start, end - start);
 }
 
 static inline span lex_token(struct lexer *lexer) {

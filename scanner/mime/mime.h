@@ -119,7 +119,7 @@ static inline const struct mime_field *mime_field(const struct mime_entity *enti
     return field;
 }
 
-/* The parameter in force with this name, or NULL. */
+/* The parameter in force with this name, which is in lower case; or NULL. */
 const struct mime_param *mime_param(struct mime_params params, span name);
 /* A field's value as a reader shows it: unfolded, trimmed, encoded words decoded, in UTF-8. */
 span mime_field_text(struct arena *arena, span value);

@@ -28,11 +28,13 @@ struct param_reader {
     unsigned char late_copies[COUNT_OF(decisive)];
 };
 
+LANES_INLINE lane_mask is_upper(lanes bytes, lanes next) {
+    (void)next;
+    return lanes_between(bytes, 'A', 'Z');
+}
+
 span lowered(struct arena *arena, span text) {
-    for (size_t at = 0; at < text.len; at++)
-        if (ascii_is_upper(text.ptr[at]))
-            return arena_lower(arena, text);
-    return text;
+    return lanes_find(text, 0, is_upper) < text.len ? arena_lower(arena, text) : text;
 }
 
 bool param_follows(struct lexer lexer) {
@@ -64,7 +66,7 @@ static size_t lexer_offset(const struct param_reader *reader) {
 
 /* A value that should be a token runs on to a semicolon, or to what looks like a parameter. */
 static span take_unquoted(struct lexer *lexer) {
-    size_t start = lexer->at, end = start;
+    size_t start = lexer->at, end = start + lex_token(lexer).len;
     while (!at_param_end(lexer)) {
         if (!lex_cfws(lexer))
             end = ++lexer->at;
@@ -74,8 +76,17 @@ static span take_unquoted(struct lexer *lexer) {
     return span_between(lexer->text, start, end);
 }
 
+LANES_INLINE lane_mask is_rfc2231_mark(lanes bytes, lanes next) {
+    (void)next;
+    return (bytes == '*') | (bytes == '\'') | (bytes == '%');
+}
+
 static void read_name(const struct subject *on, struct written *written) {
     span name = written->full_name;
+    if (lanes_find(name, 0, is_rfc2231_mark) == name.len) {
+        written->param.name = lowered(on->report->arena, name);
+        return;
+    }
     size_t star = span_find_byte(name, 0, '*');
     span base = span_sub(name, 0, star), number = span_from(name, base.len + 1);
     bool starred = star != NO_OFFSET, encoded = span_ends(name, SPAN("*"));
@@ -330,7 +341,7 @@ struct mime_params read_params(const struct subject *on, struct lexer *lexer) {
     struct written *written = BUF_ITEMS(list, struct written);
     size_t count = BUF_COUNT(list, struct written), made = 0;
     struct mime_param *params =
-        count ? ARENA_ARRAY(on->report->arena, struct mime_param, count) : NULL;
+        count ? (void *)arena_bytes(on->report->arena, count * sizeof *params) : NULL;
     if (!params)
         return (struct mime_params){0};
     buf_sort(list, sizeof *written, by_name_and_form);

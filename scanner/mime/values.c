@@ -9,7 +9,7 @@ const struct mime_param *mime_param(struct mime_params params, span name) {
     const struct mime_param *fallback = NULL;
     for (size_t i = 0; i < params.count; i++) {
         const struct mime_param *param = &params.items[i];
-        if (!span_ieq(param->name, name))
+        if (!span_eq(param->name, name))
             continue;
         /* Readers that know no RFC 2231 still split multiparts, so there the plain form wins. */
         if ((param->form == PARAM_PLAIN) == span_eq(param->name, SPAN("boundary")))

@@ -2,6 +2,11 @@
 
 enum { MAX_LOCAL_PART = 64, MAX_DOMAIN = 255 };
 
+#define IS_IN_ADDRESS(c)                                                                           \
+    ((((c) | 0x20) >= 'a' && ((c) | 0x20) <= 'z') || ((c) >= '0' && (c) <= '9') || (c) == '.' ||   \
+     (c) == '_' || (c) == '-' || (c) == '+' || (c) == '%')
+const bool ADDRESS_BYTES[256] = {FOR_EACH_BYTE(IS_IN_ADDRESS)};
+
 static span local_part(span text, size_t at_sign) {
     size_t start = at_sign;
     while (start && at_sign - start < MAX_LOCAL_PART && is_address_byte(text.ptr[start - 1]))

@@ -5,8 +5,10 @@
 #include "scanner/content/url/host.h"
 
 /* Fewer than RFC 5322 allows, since prose puts the others around an address. */
+extern const bool ADDRESS_BYTES[256];
+
 static inline bool is_address_byte(unsigned char c) {
-    return ascii_is_alnum(c) || c == '.' || c == '_' || c == '-' || c == '+' || c == '%';
+    return ADDRESS_BYTES[c];
 }
 
 /* Reports the address around the "@" at `at_sign`, and its domain. Gives the host, which has

@@ -23,13 +23,21 @@ static struct rewriter read_entry(span entry) {
     return rewriter;
 }
 
+static uint64_t initial_bit(span text) {
+    return UINT64_C(1) << (span_at(text, 0) | 0x20U) % 64;
+}
+
 bool rewriter_has_host(const struct analysis *analysis, span host) {
     if (!analysis->facts)
         return false;
     size_t count = 0;
     const span *entries = analysis->host->list(analysis, SPAN("link-rewriters"), &count);
+    /* An entry has to start as one of the labels does. */
+    uint64_t initials = 0;
+    for (span rest = host; rest.len; span_cut(&rest, '.'))
+        initials |= initial_bit(rest);
     for (size_t i = 0; i < count; i++)
-        if (host_within(host, domain_of(entries[i])))
+        if (initials & initial_bit(entries[i]) && host_within(host, domain_of(entries[i])))
             return true;
     return false;
 }

@@ -19,6 +19,8 @@ unsigned salvage_decoders(span value) {
         return 1U << DECODER_BASE64;
     if (span_ieq(value, SPAN("quoted-printable")))
         return 1U << DECODER_QP_LOOSE;
+    if (span_ieq(value, SPAN("7bit")) || span_ieq(value, SPAN("8bit")))
+        return 1U << DECODER_NONE;
     unsigned decoders = 0;
     size_t matched[COUNT_OF(words)] = {0};
     for (size_t at = 0; at < value.len; at++) {

@@ -2,11 +2,16 @@
 
 #include "scanner/base/simd.h"
 
-static bool deviates(const struct mime_entity *entity, const enum check *checks, size_t count) {
+/* Inlined, the list folds into a mask for each word. */
+static inline __attribute__((always_inline)) bool deviates(const struct mime_entity *entity,
+                                                           const enum check *checks, size_t count) {
+    uint64_t wanted[COUNT_OF(entity->part->checks)] = {0}, found = 0;
+#pragma GCC unroll 32
     for (size_t i = 0; i < count; i++)
-        if (part_deviates(entity->part, checks[i]))
-            return true;
-    return false;
+        wanted[checks[i] / 64] |= UINT64_C(1) << checks[i] % 64;
+    for (size_t word = 0; word < COUNT_OF(wanted); word++)
+        found |= wanted[word] & entity->part->checks[word];
+    return found;
 }
 
 size_t header_control_byte(const struct mime_entity *entity) {
