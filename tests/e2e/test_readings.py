@@ -138,6 +138,15 @@ def test_the_report_says_what_chromium_shows(command):
         assert not view["opens"] and cause in view["cause"]
 
 
+@pytest.mark.parametrize("lines, opens", [
+    ([b"X-Note: x", b" y"], True), ([b"no colon"], True), ([b":x"], False),
+    ([b"no colon", b" x"], False), ([b"no colon", b" x", b"none again"], False),
+    ([b"no colon", b" x", b"X-Note: y"], True)])
+def test_chromium_puts_a_value_without_a_name_before_the_next(lines, opens):
+    page = entity([*lines, b"Content-Type: text/html", ambiguity.SEVEN_BIT], b"<p>Text")
+    assert validate(archive(page))["chromium"]["opens"] == opens
+
+
 @pytest.mark.parametrize("kind, name", [(b"application/octet-stream", b"a.js?v=1"),
                                         (b"text/plain", b"notes.txt"), (b"image/gif", b"a.gif")])
 def test_a_part_that_a_script_element_loads_is_read_as_script(kind, name):

@@ -46,6 +46,16 @@ def test_conditions(tmp_path):
     assert ids(report["findings"]) == {f"test.true-{number}" for number in range(len(true))}
 
 
+@pytest.mark.parametrize("match", [
+    {"id": "MIME.version-invalid"}, {"id": {"prefix": "mime.vers"}}, {"field": "mime-version"},
+    {"any": [{"id": "qp.bad-escape"}, {"message": {"contains": "instead of 1.0"}}]},
+    {"id": {"not": "qp.bad-escape"}, "level": "error"}])
+def test_a_rule_sees_a_deviation_that_no_built_in_rule_names(tmp_path, match):
+    data = b"MIME-Version: 2.0\n" + mail(b"text")
+    (finding,) = judge(tmp_path, [rule(fact="deviation", match=match)], data)["findings"]
+    assert data[finding["offset"]:].startswith(b"2.0")
+
+
 def test_a_match_in_content_gives_its_place_evidence_and_count(tmp_path):
     data = mail(b"one key-12 two key-345 three")
     entries = [rule(match={"text": {"regex": r"key-\d+"}}, message="In {part.path}: {x y}.")]

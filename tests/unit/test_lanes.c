@@ -62,6 +62,49 @@ static void needles_are_found_from_any_offset(void **state) {
     }
 }
 
+static void long_passes_see_every_byte_at_every_place(void **state) {
+    for (size_t round = 0; round < (size_t)LONGEST * 256; round++, tear_down(state)) {
+        unsigned char byte = (unsigned char)round;
+        const span pieces[] = {SPAN_INIT("~"), SPAN_INIT(" \t\r\n"), {&byte, 1}};
+        span text = random_text(round / 256, pieces, COUNT_OF(pieces));
+        size_t high = text.len, unusual = text.len, count = 0;
+        for (size_t from = text.len + 2; from--;) {
+            unsigned char c = from < text.len ? text.ptr[from] : 'x';
+            high = c > 127 ? from : high;
+            unusual = c > '~' || (c < ' ' && c != '\t' && !ascii_is_break(c)) ? from : unusual;
+            count += from < text.len && c == byte;
+            assert_int_equal(span_skip_ascii(text, from), high);
+            assert_int_equal(span_skip_plain(text, from), unusual);
+        }
+        assert_int_equal(span_count_byte(text, byte), count);
+    }
+}
+
+static void ranges_of_lanes_have_both_their_ends(void **state) {
+    (void)state;
+    for (size_t round = 0; round < 100000; round++) {
+        size_t low = below(256), high = low + below(256 - low),
+               byte = below(2) ? below(256) : (below(2) ? low - below(2) : high + below(2)) % 256;
+        lanes bytes = {(unsigned char)byte};
+        assert_int_equal(lanes_bits(lanes_between(bytes, (unsigned char)low, (unsigned char)high)) &
+                             1,
+                         byte >= low && byte <= high);
+        assert_int_equal(lanes_bits(lanes_base64(bytes, bytes)) & 1, ascii_is_base64(bytes[0]));
+    }
+}
+
+static void hex_is_spelt_as_printf_does(void **state) {
+    for (size_t length = 0; length < LONGEST; length++, tear_down(state)) {
+        struct buf bytes = buf_on(&arena), expected = buf_on(&arena), hex = buf_on(&arena);
+        while (bytes.len < length) {
+            buf_add_byte(&bytes, (unsigned char)below(256));
+            buf_printf(&expected, "%02x", bytes.ptr[bytes.len - 1]);
+        }
+        buf_add_hex(&hex, exact_copy(buf_span(&bytes)));
+        assert_true(span_eq(buf_span(&hex), buf_span(&expected)));
+    }
+}
+
 static void json_text_reads_back_and_shows_no_control(void **state) {
     static const span pieces[] = {SPAN_INIT("x"),    SPAN_INIT("\""),       SPAN_INIT("\\"),
                                   SPAN_INIT("\0"),   SPAN_INIT("\x1f"),     SPAN_INIT("\x7f"),
@@ -104,6 +147,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lanes_see_each_byte_and_the_next),
         cmocka_unit_test(needles_are_found_from_any_offset),
+        cmocka_unit_test(long_passes_see_every_byte_at_every_place),
+        cmocka_unit_test(ranges_of_lanes_have_both_their_ends),
+        cmocka_unit_test(hex_is_spelt_as_printf_does),
         cmocka_unit_test(json_text_reads_back_and_shows_no_control),
         cmocka_unit_test(json_numbers_are_spelt_as_printf_does),
     };

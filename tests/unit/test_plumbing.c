@@ -1,6 +1,8 @@
 /* The quick ways of the base layer against the plain ones. It also runs without sanitizers, under
  * which every allocation is a block of its own. */
 #include "reports/check.h"
+#include "reports/writers/json_stream.h"
+#include "rules/engine/field.h"
 #include "scanner/base/lanes.h"
 #include "scanner/base/sha256.h"
 #include "scanner/base/utf8.h"
@@ -58,6 +60,32 @@ static void messages_are_formatted_as_printf_does(void **state) {
         CHECK_FORMAT("%s", text);
         CHECK_FORMAT("a %s%s.", text, text);
         CHECK_FORMAT("%s is 100%% of %zu %s", text, length, "bytes");
+        CHECK_FORMAT("%zu%s%d, %zu", length, text, 350 - (int)length, SIZE_MAX >> length % 64);
+    }
+}
+
+struct ranked {
+    size_t rank, place;
+};
+
+static int by_rank(const void *a, const void *b) {
+    return size_compare(((const struct ranked *)a)->rank, ((const struct ranked *)b)->rank);
+}
+
+static void sorting_keeps_every_item(void **state) {
+    (void)state;
+    for (size_t round = 0; round < 3000; round++) {
+        struct ranked items[60];
+        size_t count = round % COUNT_OF(items), disorder = 1 + below(count + 1);
+        uint64_t seen = 0;
+        for (size_t i = 0; i < count; i++)
+            items[i] = (struct ranked){i + below(disorder), i};
+        sort_items(items, count, sizeof *items, by_rank);
+        for (size_t i = 0; i < count; i++) {
+            assert_true(!i || items[i - 1].rank <= items[i].rank);
+            seen |= UINT64_C(1) << items[i].place;
+        }
+        assert_int_equal(seen, (UINT64_C(1) << count) - 1);
     }
 }
 
@@ -110,13 +138,24 @@ static void ids_and_sources_can_stand_in_json_as_they_are(void **state) {
     }
 }
 
+static void every_field_of_a_fact_fits_a_json_key(void **state) {
+    (void)state;
+    for (enum fact_kind kind = 0; kind <= FACT_KINDS; kind++)
+        for (const struct field *field = kind < FACT_KINDS ? fact_info(kind)->fields
+                                                           : context_fields();
+             field->name; field++)
+            assert_in_range(strlen(field->name), 1, LONGEST_KEY - strlen("\"\":"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(buffers_and_pieces_of_one_arena_never_overlap),
         cmocka_unit_test(messages_are_formatted_as_printf_does),
+        cmocka_unit_test(sorting_keeps_every_item),
         cmocka_unit_test(short_pieces_are_searched_and_lowered),
         cmocka_unit_test(hashes_that_take_turns_are_right),
         cmocka_unit_test(ids_and_sources_can_stand_in_json_as_they_are),
+        cmocka_unit_test(every_field_of_a_fact_fits_a_json_key),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

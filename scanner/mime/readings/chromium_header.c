@@ -164,7 +164,7 @@ struct chromium_header chromium_read_header(span text, size_t *at, struct arena 
         if (field != NO_FIELD)
             value.text.len = 0;
         /* Only a fold could tell any other field from a line with no name. */
-        if (line.ptr[0] > ' ' && ascii_lower(line.ptr[0]) != 'c' && !value.text.len &&
+        if (ascii_is_alpha(line.ptr[0]) && ascii_lower(line.ptr[0]) != 'c' && !value.text.len &&
             !ascii_is_wsp(span_at(text, *at))) {
             field = OTHER_FIELD;
             continue;
