@@ -51,7 +51,7 @@ def test_conditions(tmp_path):
     {"any": [{"id": "qp.bad-escape"}, {"message": {"contains": "instead of 1.0"}}]},
     {"id": {"not": "qp.bad-escape"}, "level": "error"}])
 def test_a_rule_sees_a_deviation_that_no_built_in_rule_names(tmp_path, match):
-    data = b"MIME-Version: 2.0\n" + mail(b"text")
+    data = (b"MIME-Version: 2.0\n" + mail(b"text")).replace(b"\n", b"\r\n")
     (finding,) = judge(tmp_path, [rule(fact="deviation", match=match)], data)["findings"]
     assert data[finding["offset"]:].startswith(b"2.0")
 
