@@ -2,10 +2,10 @@
 
 static const struct check_info checks[CHECK_COUNT + 1] = {
 #define CHECK(name, id, level, flags, source, summary, example, advice)                            \
-    {id, level, flags, source, summary, example, advice},
+    {id, level, flags, source, summary, example, advice, sizeof(id) - 1, sizeof(source) - 1},
 #include "reports/checks/all.def"
 #undef CHECK
-    {"", LEVEL_NOTE, 0, "", "", "", ""},
+    {"", LEVEL_NOTE, 0, "", "", "", "", 0, 0},
 };
 
 const struct check_info *check_info(enum check check) {

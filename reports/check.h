@@ -29,6 +29,7 @@ struct check_info {
     const char *summary; /* what it means, as a sentence */
     const char *example; /* a short piece of a file that triggers it */
     const char *advice;  /* what a writer should do */
+    unsigned char id_len, source_len;
 };
 
 const struct check_info *check_info(enum check check);

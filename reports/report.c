@@ -9,20 +9,12 @@ enum { INDICATOR_ROOM = 2 << 20, INDICATOR_SHARE = 16, INDICATOR_COST = 100, LIN
 
 void report_start(struct report *report, struct arena *arena, enum scan_mode mode, span path) {
     *report = (struct report){
-        .arena = arena,
-        .mode = mode,
-        .path = path,
-        .kind = "file",
-        .profile = PROFILE_ARCHIVE,
-        .parts = buf_with_room(arena, 16 * sizeof(struct part *)),
-        .deviations = buf_with_room(arena, 32 * sizeof(struct deviation *)),
-        .findings = buf_on(arena),
-        .gaps = buf_on(arena),
-        .omissions = buf_on(arena),
-        .indicators = buf_with_room(arena, 16 * sizeof(struct indicator *)),
-        .references = buf_on(arena),
-        .counted_lines = buf_on(arena),
-    };
+        .arena = arena, .mode = mode, .path = path, .kind = "file", .profile = PROFILE_ARCHIVE};
+    report->parts = buf_with_room(arena, 16 * sizeof(struct part *));
+    report->deviations = buf_with_room(arena, 32 * sizeof(struct deviation *));
+    report->indicators = buf_with_room(arena, 16 * sizeof(struct indicator *));
+    report->findings.arena = report->gaps.arena = report->omissions.arena = arena;
+    report->references.arena = report->counted_lines.arena = arena;
     for (size_t type = 0; type < INDICATOR_TYPES; type++)
         report->indicator_index[type] = table_on(arena);
 }

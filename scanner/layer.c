@@ -39,7 +39,7 @@ static void add_entity(struct readings *readings, const struct mime_entity *enti
     arena_free(&scratch);
 }
 
-void layer_record_repeated(struct readings *readings) {
+void readings_record(struct readings *readings) {
     FOR_EACH(const struct mime_entity *, leaf, &readings->repeated)
         add_entity(readings, *leaf);
     readings->repeated.len = 0;
@@ -152,7 +152,7 @@ void layer_take(void *context, const struct candidate *candidate) {
         buf_add(&readings->repeated, span_of(&entity, sizeof entity));
         return;
     }
-    layer_record_repeated(readings);
+    readings_record(readings);
     add_entity(readings, entity);
     entity = entity ? entity : layer->outer;
     SCRATCH_ARENA(scratch, readings->scan->budget);

@@ -38,8 +38,6 @@ static inline size_t layer_end(const struct layer *layer, const struct mime_enti
 const struct mime_entity *layer_entity_at(const struct layer *layer, size_t offset);
 /* Makes a part of the candidate unless its content is known. `context` is the layer. */
 void layer_take(void *context, const struct candidate *candidate);
-/* Puts those leaves on record, as is needed before other content is compared with it. */
-void layer_record_repeated(struct readings *readings);
 /* Runs the salvage reading wherever it could find something new. */
 void layer_salvage(struct layer *layer);
 

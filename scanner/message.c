@@ -123,31 +123,35 @@ static bool is_notice(const struct fact_filler *filler) {
            (span_icontains(text, SPAN("mime")) || span_icontains(text, SPAN("web")));
 }
 
-static void scan_filler(struct scan *scan, struct part *parent, const struct region *region,
-                        span bytes, const char *place) {
+/* `readings` may be NULL. */
+static void scan_filler(struct scan *scan, struct readings *readings, struct part *parent,
+                        const struct region *region, span bytes, const char *place) {
     size_t offset = span_offset(region->bytes, bytes);
     if (!span_trim(bytes).len || offset == NO_OFFSET)
         return;
     struct fact_filler filler = structure_describe_filler(bytes, place);
     struct region slice = region_slice(region, offset, bytes.len);
     struct part *part = parent;
-    if (is_notice(&filler))
+    if (is_notice(&filler)) {
         structure_emit_content(scan, parent, &slice);
-    else
+    } else {
+        if (readings)
+            readings_record(readings);
         part = scan_child(
             scan, parent, region,
             &(struct child){.origin = place, .bytes = bytes, .hidden = true, .searched = true},
             NO_SPAN);
+    }
     scan_emit(scan, part ? part : parent, &slice, &filler.fact);
 }
 
 static void scan_framing(struct scan *scan, const struct mime_tree *tree,
-                         const struct readings *readings) {
+                         struct readings *readings) {
     for (const struct mime_entity *entity = tree->top; entity && !budget_spent(scan->budget);
          entity = entity->next) {
         const struct region *region = entity->inner_region ? entity->inner_region : entity->region;
-        scan_filler(scan, entity->part, region, entity->preamble, "preamble");
-        scan_filler(scan, entity->part, region, entity->epilogue, "epilogue");
+        scan_filler(scan, readings, entity->part, region, entity->preamble, "preamble");
+        scan_filler(scan, readings, entity->part, region, entity->epilogue, "epilogue");
         structure_emit(scan, entity, readings_of(readings, entity));
     }
 }
@@ -180,6 +184,8 @@ static void scan_tree(struct scan *scan, const struct mime_tree *tree, const str
         readings_finish(readings, is_input);
         if (scan->facts)
             scan_framing(scan, tree, readings);
+        if (!is_input || tree->top->region->bytes.ptr != file->bytes.ptr)
+            readings_record(readings);
     }
     arena_free(&scratch);
 }
@@ -223,5 +229,5 @@ void scan_message(struct scan *scan, struct part *part, const struct region *reg
     if (!is_input)
         keep_labels(scan->report, part, first_reference, region->bytes);
     if (scan->facts && !head.behind_format)
-        scan_filler(scan, part, region, leading, "leading-data");
+        scan_filler(scan, NULL, part, region, leading, "leading-data");
 }

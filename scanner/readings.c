@@ -185,6 +185,4 @@ void readings_finish(struct readings *readings, bool is_input) {
             splits_on_structure(entity);
     for (size_t i = 0; i < BUF_COUNT(&readings->layers, struct layer); i++)
         layer_salvage(layer_of(readings, i));
-    if (!is_input)
-        layer_record_repeated(readings);
 }

@@ -27,6 +27,9 @@ struct entity_readings *readings_of(const struct readings *readings,
 /* Call this once the leaves are decoded. It scans what is new, and for the input itself it says
  * what Chromium shows. */
 void readings_finish(struct readings *readings, bool is_input);
+/* Leaves that another reading found again go on record only once there is other content to compare
+ * with them. Call this after readings_finish if any more is to be scanned. */
+void readings_record(struct readings *readings);
 /* The salvage reading of bytes that have no MIME tree. */
 void readings_salvage_file(struct scan *scan, const struct body *body);
 

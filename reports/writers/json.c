@@ -50,7 +50,7 @@ static void write_input(struct json_stream *json, const struct report *report) {
     }
     json_number(json, KEY("size"), report->size);
     write_digests(json, &report->digests);
-    json_word(json, KEY("kind"), report->kind);
+    json_string(json, KEY("kind"), report->kind);
     json_string(json, KEY("profile"),
                 report->profile == PROFILE_AUTO ? NULL : profile_name(report->profile));
     json_text(json, KEY("writer"), report->provenance.writer);
@@ -72,7 +72,7 @@ static void write_gaps(struct json_stream *json, const struct report *report) {
     FOR_EACH(const struct gap, gap, &report->gaps) {
         json_open_object(json, NO_KEY);
         json_name(json, KEY("reason"), gap_reason_name(gap->reason));
-        json_word(json, KEY("kind"), gap->kind);
+        json_string(json, KEY("kind"), gap->kind);
         if (gap->part)
             write_place(json, gap->part, gap->place);
         json_text(json, KEY("message"), gap->message);
@@ -142,7 +142,7 @@ static void write_part(struct json_stream *json, const struct view *view, const 
     json_open_object(json, NO_KEY);
     json_text(json, KEY("path"), part->path);
     json_name(json, KEY("reading"), reading_name(part->reading));
-    json_word(json, KEY("origin"), part->origin);
+    json_string(json, KEY("origin"), part->origin);
     json_optional_text(json, KEY("steps"), part->steps);
     json_flag(json, KEY("root"), part->root);
     if (part->composite)
@@ -200,7 +200,7 @@ static void write_references(struct json_stream *json, const struct report *repo
 static void write_deviation(struct json_stream *json, const struct deviation *deviation) {
     const struct check_info *check = check_info(deviation->check);
     json_open_object(json, NO_KEY);
-    json_word(json, KEY("id"), check->id);
+    json_word(json, KEY("id"), span_of(check->id, check->id_len));
     json_name(json, KEY("level"), level_name(deviation->level));
     write_place(json, deviation->part, deviation->place);
     json_number(json, KEY("line"), deviation->line);
@@ -213,7 +213,7 @@ static void write_deviation(struct json_stream *json, const struct deviation *de
         json_close_array(json);
     }
     json_text(json, KEY("message"), deviation_message(deviation));
-    json_word(json, KEY("source"), check->source);
+    json_word(json, KEY("source"), span_of(check->source, check->source_len));
     if (deviation->related_part) {
         json_open_object(json, KEY("related"));
         write_part_path(json, KEY("part"), deviation->related_part);

@@ -175,13 +175,12 @@ void json_present_text(struct json_stream *json, span key, span text) {
         add_escaped(json, key, text);
 }
 
-void json_word(struct json_stream *json, span key, const char *text) {
-    size_t len = strlen(text);
-    unsigned char *at = start_value(json, key, len);
+void json_word(struct json_stream *json, span key, span text) {
+    unsigned char *at = start_value(json, key, text.len);
     if (!at)
         return;
     *at++ = '"';
-    end_text(json, mempcpy(at, text, len));
+    end_text(json, mempcpy(at, text.ptr, text.len));
 }
 
 void json_name(struct json_stream *json, span key, const char name[NAME_SIZE]) {

@@ -24,7 +24,8 @@ struct buf *json_draft(struct json_stream *json);
  * can be copied without regard to its length. */
 enum { LONGEST_KEY = 32 };
 #define PADDED(literal) span_of(literal "                                ", sizeof(literal) - 1)
-#define KEY(literal) PADDED("\"" literal "\":")
+#define KEY(literal)                                                                               \
+    ((void)sizeof(char[sizeof(literal) + 2 <= LONGEST_KEY ? 1 : -1]), PADDED("\"" literal "\":"))
 #define NO_KEY PADDED("")
 
 /* For the functions below. */
@@ -71,7 +72,7 @@ static inline void json_string(struct json_stream *json, span key, const char *t
 }
 
 /* For our own words, which need no escapes. */
-void json_word(struct json_stream *json, span key, const char *text);
+void json_word(struct json_stream *json, span key, span text);
 /* The same for one of the names in report.h. */
 void json_name(struct json_stream *json, span key, const char name[NAME_SIZE]);
 void json_hex(struct json_stream *json, span key, span bytes);

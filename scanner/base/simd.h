@@ -77,10 +77,20 @@ static inline __attribute__((always_inline)) size_t span_skip_to(span s, size_t 
 size_t span_skip_ascii(span s, size_t from);
 /* The same for a byte that is neither printable ASCII, a tab, CR nor LF. Most text has none, so one
  * such pass can spare several for particular bytes. */
-size_t span_skip_plain(span s, size_t from);
+size_t span_skip_plain_with(span s, size_t from, enum vectors vectors);
+
+static inline size_t span_skip_plain(span s, size_t from) {
+    return span_skip_plain_with(s, from, VECTORS_BEST);
+}
+
 /* The first offset at or after `from` that may hold `needle`, which is not empty, in either case;
  * or `s.len`. It looks at a few bytes only, so it can give false hits, but it skips no true one. */
-size_t span_skip_to_likeness(span s, size_t from, span needle);
+size_t span_skip_to_likeness_with(span s, size_t from, span needle, enum vectors vectors);
+
+static inline size_t span_skip_to_likeness(span s, size_t from, span needle) {
+    return span_skip_to_likeness_with(s, from, needle, VECTORS_BEST);
+}
+
 size_t span_count_byte(span s, unsigned char byte);
 
 #endif

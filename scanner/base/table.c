@@ -50,7 +50,6 @@ void table_free(struct table *table) {
 }
 
 static bool grow(struct table *table) {
-
     struct table bigger = *table;
     bigger.capacity =
         table->capacity ? size_mul(table->capacity, table->capacity < 256 ? 4 : 2) : 8;

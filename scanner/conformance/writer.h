@@ -16,7 +16,7 @@ struct authorship {
     bool lacks_habits; /* the claimed writer has known habits, and the file shows none of them */
 };
 
-/* `location` and `markup` are those of the page, and may be absent. */
+/* `sender` is the text of From, and `location` and `markup` are the page's. Any may be absent. */
 struct authorship writer_identify(struct arena *scratch, const struct mime_entity *top, span sender,
                                   span location, span markup);
 bool writer_usually(const struct writer *writer, enum check check);

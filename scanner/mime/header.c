@@ -13,7 +13,6 @@ struct header_reader {
     uint64_t kinds;
     size_t seen; /* fields, kept or not */
     unsigned char late_copies[MIME_FIELD_KINDS];
-
     bool empty_line_follows, cut;
 };
 
@@ -110,9 +109,12 @@ static bool empty_line_follows(struct header_reader *reader, size_t offset) {
 static bool is_own_delimiter(struct header_reader *reader, span line) {
     if (!span_starts(line, SPAN("--")) || !field_is_in(FIELD_CONTENT_TYPE, reader->kinds))
         return false;
-    show_fields(reader, buf_span(reader->fields));
-    read_type(reader->on, reader->frames, mime_field(reader->on->entity, FIELD_CONTENT_TYPE));
-    return is_delimiter(line, node_of(reader->on->entity)->boundary);
+    struct node *node = node_of(reader->on->entity);
+    if (!node->type_read) {
+        show_fields(reader, buf_span(reader->fields));
+        read_type(reader->on, reader->frames, mime_field(&node->entity, FIELD_CONTENT_TYPE));
+    }
+    return is_delimiter(line, node->boundary);
 }
 
 /* Takes a line that is neither empty nor a continuation. False if the body starts with it. */

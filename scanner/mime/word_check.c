@@ -65,7 +65,6 @@ LANES_INLINE lane_mask is_no_base64(lanes bytes, lanes next) {
 
 static void check_base64_text(const struct checker *checker, span whole, span text) {
     size_t data = lanes_find(text, 0, is_no_base64), end;
-
     for (end = data; span_at(text, end) == '=' && end - data < 2;)
         end++;
     if (end < text.len)

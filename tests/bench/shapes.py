@@ -148,6 +148,7 @@ MIME: dict[str, Shape] = {
         f"--{'-' * 20_000}b\nContent-Transfer-Encoding: binary\n\n", "-"),
     "dashes after a long type": flood(f"Content-Type: multipart/mixed; a={LONG}\n", "--:\n"),
     "lone CRs": mixed("--b\n\n", "\r--b\rContent-Type: a/b\r\r"),
+    "dash lines after many fields": flood("X: 1\n" * 1000 + "Content-Type: a/b\n", "--:\n", "\nx"),
     "stray header lines": flood("Subject: a\n", "b\n", "\ntext"),
     "mbox separators": typed("application/mbox")(
         "", "From a@example.com Mon Jan  1 00:00:00 2024\nTo: b\n\nx\n\n"),

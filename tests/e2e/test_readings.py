@@ -1,6 +1,7 @@
 """Whatever any reader would show is scanned, and ordinary files cost one reading."""
 
 import base64
+import binascii
 import os
 
 import pytest
@@ -69,6 +70,16 @@ def test_readings_that_agree_add_no_part(name, options):
 def test_a_finding_names_its_reading(name, reading):
     findings = scan(CASES[name], *MARKER_RULES)["findings"]
     assert [each["reading"] for each in findings if each["id"] == "local.marker"] == [reading]
+
+
+@pytest.mark.parametrize("place", ["leading-data", "epilogue"])
+def test_a_disputed_part_that_hidden_bytes_quote_is_scanned_once(place):
+    page = entity([b"X-Note : x", b"Content-Type: text/html", ambiguity.BASE64],
+                  ambiguity.b64(MARKED_PAGE))
+    lines = [binascii.b2a_uu(page[at:at + 45]) for at in range(0, len(page), 45)]
+    quoted = b"begin 644 a.bin\n" + b"".join(lines) + b"`\nend\n\n"
+    report = scan(archive(page) + quoted if place == "epilogue" else quoted + archive(page))
+    assert [part["origin"] for part in report["parts"]] == ["mime", "mime", place, "uuencode"]
 
 
 def test_a_salvaged_part_has_its_place_in_the_input():

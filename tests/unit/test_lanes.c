@@ -57,6 +57,13 @@ static void needles_are_found_from_any_offset(void **state) {
             dash = span_at(text, from) == '-' ? from : dash;
             assert_int_equal(span_find(text, from, needle), exact);
             assert_int_equal(span_ifind(text, from, needle), folded);
+            for (enum vectors vectors = 0; vectors != VECTOR_CHOICES; vectors++) {
+                size_t like = span_skip_to_likeness_with(text, from, needle, vectors);
+                assert_true(like <= folded);
+                assert_true(like == text.len ||
+                            (like >= from && like + needle.len <= text.len &&
+                             (text.ptr[like] | 0x20) == (needle.ptr[0] | 0x20)));
+            }
             assert_int_equal(span_skip_to(text, from, 0, 0, 0, '-'), dash);
         }
     }
@@ -74,7 +81,8 @@ static void long_passes_see_every_byte_at_every_place(void **state) {
             unusual = c > '~' || (c < ' ' && c != '\t' && !ascii_is_break(c)) ? from : unusual;
             count += from < text.len && c == byte;
             assert_int_equal(span_skip_ascii(text, from), high);
-            assert_int_equal(span_skip_plain(text, from), unusual);
+            assert_int_equal(span_skip_plain_with(text, from, (enum vectors)below(VECTOR_CHOICES)),
+                             unusual);
         }
         assert_int_equal(span_count_byte(text, byte), count);
     }

@@ -179,12 +179,12 @@ __attribute__((noinline)) static bool is_signed(span bytes, const struct signatu
     return has(bytes, entry->offset, entry->magic) && (!entry->confirm || entry->confirm(bytes));
 }
 
+/* Unrolled, each row with an offset is one comparison with a constant. */
 static enum file_format find_signature(span bytes) {
     span firsts = span_of(first_bytes, sizeof first_bytes);
     size_t row = span_find_byte(firsts, 0, span_at(bytes, 0));
     while (row != NO_OFFSET && !is_signed(bytes, &signatures[row]))
         row = span_find_byte(firsts, row + 1, span_at(bytes, 0));
-        /* Unrolled, each row with an offset is one comparison with a constant. */
 #pragma GCC unroll 128
     for (size_t i = 0; i < COUNT_OF(signatures); i++)
         if (signatures[i].offset &&

@@ -4,9 +4,9 @@
 
 #include "scanner/content/url/host.h"
 
-/* Fewer than RFC 5322 allows, since prose puts the others around an address. */
 extern const bool ADDRESS_BYTES[256];
 
+/* Fewer than RFC 5322 allows, since prose puts the others around an address. */
 static inline bool is_address_byte(unsigned char c) {
     return ADDRESS_BYTES[c];
 }
