@@ -76,7 +76,8 @@ def test_a_finding_names_its_reading(name, reading):
 def test_a_disputed_part_that_hidden_bytes_quote_is_scanned_once(place):
     page = entity([b"X-Note : x", b"Content-Type: text/html", ambiguity.BASE64],
                   ambiguity.b64(MARKED_PAGE))
-    lines = [binascii.b2a_uu(page[at:at + 45]) for at in range(0, len(page), 45)]
+    file = b"<p>Not a message</p>\r\n\r\n" + page
+    lines = [binascii.b2a_uu(file[at:at + 45]) for at in range(0, len(file), 45)]
     quoted = b"begin 644 a.bin\n" + b"".join(lines) + b"`\nend\n\n"
     report = scan(archive(page) + quoted if place == "epilogue" else quoted + archive(page))
     assert [part["origin"] for part in report["parts"]] == ["mime", "mime", place, "uuencode"]
