@@ -46,8 +46,8 @@ static inline void end_value(struct json_stream *json, unsigned char *end) {
 }
 
 static inline void end_text(struct json_stream *json, unsigned char *end) {
-    memcpy(end, "\",", 2);
-    json->at = end + 2;
+    *end = '"';
+    end_value(json, end + 1);
 }
 
 void json_literal(struct json_stream *json, span key, span literal) {
