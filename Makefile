@@ -3,7 +3,8 @@
 VERSION := 0.1.0
 BUILD := build
 PYTHON ?= /usr/bin/python3
-CFLAGS ?= -O2 -g -flto=auto
+# The loops that gain from vectors are written with them; the rest are too short to gain.
+CFLAGS ?= -O3 -fno-tree-vectorize -g -flto=auto
 SONAME := libmhtscan.so.0
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
@@ -22,8 +23,11 @@ HARDENING := -fstack-protector-strong -fstack-clash-protection \
              $(if $(SANITIZE),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
                                -fno-omit-frame-pointer)
+# GCC on x86 would clear and copy small structs with `rep`, which is slow to start.
+TUNING := $(shell $(CC) -mstringop-strategy=libcall -E -xc /dev/null >/dev/null 2>&1 && \
+                  echo -mstringop-strategy=libcall)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZERS) \
-          -fPIC -fno-plt -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP
+          -fPIC -fno-plt -fvisibility=hidden $(TUNING) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZERS) $(CFLAGS) \
        -Wl,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
 LIBS := $(call package_libs,$(LIBRARY_PACKAGES) libseccomp) -lm $(LDLIBS)
