@@ -3,8 +3,7 @@
 VERSION := 0.1.0
 BUILD := build
 PYTHON ?= /usr/bin/python3
-# The loops that gain from vectors are written with them; the rest are too short to gain.
-CFLAGS ?= -O3 -fno-tree-vectorize -g -flto=auto
+CFLAGS ?= -O2 -g -flto=auto
 SONAME := libmhtscan.so.0
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 

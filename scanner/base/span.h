@@ -109,10 +109,10 @@ static inline __attribute__((always_inline)) bool same_but_for_case(span a, span
     }
     if (len >= 4)
         return !word_differs(a.ptr, b.ptr, 4) && !word_differs(a.ptr + len - 4, b.ptr + len - 4, 4);
-    for (size_t i = 0; i < len; i++)
-        if (ascii_lower(a.ptr[i]) != ascii_lower(b.ptr[i]))
-            return false;
-    return true;
+    /* No loop here: at -O3, GCC 12 compiles one over a short literal as never equal. */
+    if (len >= 2)
+        return !word_differs(a.ptr, b.ptr, 2) && !word_differs(a.ptr + len - 2, b.ptr + len - 2, 2);
+    return !len || !word_differs(a.ptr, b.ptr, 1);
 }
 
 bool span_same_but_for_case(span a, span b);
