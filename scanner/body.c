@@ -110,23 +110,6 @@ static void analyse_file(const struct analysis *analysis, const struct body *bod
                  BUF_COUNT(&body->claims->names, span));
 }
 
-void scan_message_file(struct scan *scan, const struct body *body, struct mime_head head) {
-    if (!scan->facts)
-        return;
-    SCRATCH_ARENA(scratch, scan->budget);
-    struct body_host host;
-    struct analysis analysis = scan_analysis(&host, scan, body, &scratch);
-    /* The top entity's labels describe its body, not the file. */
-    struct part labelled = *body->part;
-    body->part->declared_type = body->part->location = NO_SPAN;
-    analyse_file(&analysis, body, type_of_message(head));
-    body->part->declared_type = labelled.declared_type;
-    body->part->location = labelled.location;
-    if (!body->part->composite)
-        body->part->detected_type = labelled.detected_type;
-    arena_free(&scratch);
-}
-
 static void add_type(span *types, span name, enum content_class class) {
     if (!types[class].ptr)
         types[class] = name;
@@ -153,6 +136,33 @@ static void gather_types(const struct body *body, struct content_type detected, 
         add_type(types, located.name, located.class);
     if (claims->charsets.len && detected.class == CLASS_UNKNOWN)
         add_type(types, SPAN("text/plain"), CLASS_TEXT);
+}
+
+/* A browser or script host that is given a message under such a label does not mind its header. */
+static bool is_page_or_script(const span *types) {
+    return types[CLASS_HTML].ptr || types[CLASS_XML].ptr || types[CLASS_JAVASCRIPT].ptr ||
+           types[CLASS_VBSCRIPT].ptr;
+}
+
+void scan_message_file(struct scan *scan, const struct body *body, struct mime_head head) {
+    if (!scan->facts)
+        return;
+    SCRATCH_ARENA(scratch, scan->budget);
+    struct body_host host;
+    struct analysis analysis = scan_analysis(&host, scan, body, &scratch);
+    /* The top entity's labels describe its body, not the file. */
+    struct part labelled = *body->part;
+    body->part->declared_type = body->part->location = NO_SPAN;
+    analyse_file(&analysis, body, type_of_message(head));
+    span types[CLASS_UNKNOWN + 1] = {{0}};
+    gather_types(body, type_of_message(head), types);
+    if (is_page_or_script(types))
+        scan_text(&host, &analysis, types);
+    body->part->declared_type = labelled.declared_type;
+    body->part->location = labelled.location;
+    if (!body->part->composite)
+        body->part->detected_type = labelled.detected_type;
+    arena_free(&scratch);
 }
 
 static void scan_nested_message(struct scan *scan, const struct body *body,
@@ -202,7 +212,7 @@ static bool may_hide_message(const struct scan *scan, const struct body *body,
     if (body->searched)
         return false;
     const struct part *parent = body->part->parent;
-    bool is_only_part = body->leaf && !body->leaf->parent;
+    bool is_only_part = body->leaf && body->leaf->is_message;
     bool is_mail_body = is_only_part && strcmp(scan->report->kind, "mail") == 0;
     if ((!parent && !is_mail_body) || (is_only_part && is_sent_to_word(scan, parent)) ||
         types[CLASS_MIME].ptr || types[CLASS_CONTAINER].ptr)
@@ -291,8 +301,7 @@ static struct scanned analyse_body(struct scan *scan, const struct body *body,
     if (detected.class > CLASS_MIME && detected.class != CLASS_UNKNOWN)
         types[CLASS_TEXT] = NO_SPAN;
     struct scanned scanned = {.searched = true};
-    if (!head.found || types[CLASS_HTML].ptr || types[CLASS_XML].ptr ||
-        types[CLASS_JAVASCRIPT].ptr || types[CLASS_VBSCRIPT].ptr)
+    if (!head.found || is_page_or_script(types))
         scanned.classes = scan_text(&host, &analysis, types);
 
     if (is_mailbox)

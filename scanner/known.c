@@ -15,11 +15,8 @@ static bool add_key(struct scan *scan, uint64_t fingerprint, uint64_t way) {
     return true;
 }
 
-bool known_add(struct scan *scan, span bytes, const struct claims *claims) {
+static bool add_ways(struct scan *scan, uint64_t fingerprint, const struct claims *claims) {
     uint64_t secret = scan->budget->hash_key;
-    uint64_t fingerprint = content_fingerprint(secret, bytes);
-    if (!fingerprint)
-        return false;
     bool is_new = add_key(scan, fingerprint, 0);
     for (size_t i = 0; i < BUF_COUNT(&claims->types, span); i++) {
         enum content_class class = sniff_declared(BUF_ITEMS(&claims->types, const span)[i]).class;
@@ -38,4 +35,14 @@ bool known_add(struct scan *scan, span bytes, const struct claims *claims) {
             is_new |= add_key(scan, fingerprint, table_hash(secret, extension));
     }
     return is_new;
+}
+
+bool known_add(struct scan *scan, span bytes, const struct claims *claims) {
+    uint64_t fingerprint = content_fingerprint(scan->budget->hash_key, bytes);
+    return fingerprint && add_ways(scan, fingerprint, claims);
+}
+
+bool known_add_joined(struct scan *scan, span bytes, const struct claims *claims) {
+    return span_find(bytes, 0, SPAN("\r\n")) != NO_OFFSET &&
+           add_ways(scan, table_hash(~scan->budget->hash_key, bytes), claims);
 }

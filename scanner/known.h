@@ -6,5 +6,7 @@
 
 /* Whether the content, or any type, charset or name that is claimed for it, is new. */
 bool known_add(struct scan *scan, span bytes, const struct claims *claims);
+/* The same for content that is read with its lines joined, where the kind of each break counts. */
+bool known_add_joined(struct scan *scan, span bytes, const struct claims *claims);
 
 #endif

@@ -31,6 +31,8 @@ static void add_entity(struct readings *readings, const struct mime_entity *enti
     if (entity->is_leaf) {
         span bytes = mime_decoded_bytes(entity, &scratch);
         known_add(readings->scan, bytes, &claims);
+        if (readings->entities[entity->index].joins_lines)
+            known_add_joined(readings->scan, bytes, &claims);
         readings->entities[entity->index].outline =
             content_outline(scratch.budget->hash_key, bytes);
     } else if (entity->inner_region && entity->inner_region != entity->region) {
@@ -165,11 +167,12 @@ void layer_take(void *context, const struct candidate *candidate) {
     bool is_multipart = candidate->decoder != DECODER_NONE &&
                         BUF_COUNT(&candidate->claims->types, span) == 1 &&
                         span_starts(claims_first(&candidate->claims->types), SPAN("multipart/"));
-    if (is_new && !is_multipart) {
-        if (!candidate->runs_on)
-            mark_difference(readings, entity, candidate->body, decoded.bytes);
+    bool joins_anew = candidate->joins_lines &&
+                      known_add_joined(readings->scan, decoded.bytes, candidate->claims);
+    if (is_new && !is_multipart && !candidate->runs_on)
+        mark_difference(readings, entity, candidate->body, decoded.bytes);
+    if ((is_new && !is_multipart) || joins_anew)
         scan_candidate(layer, candidate, &decoded, entity ? entity->part : layer->part);
-    }
     if (is_new && decoded.bytes.len != candidate->body.len &&
         (is_multipart || stays_legible(candidate)) &&
         span_icontains(decoded.bytes, SPAN("content-")))

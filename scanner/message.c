@@ -103,15 +103,21 @@ static void scan_as_loaded(struct scan *scan, const struct mime_entity *leaf,
     arena_free(&scratch);
 }
 
-/* An attached message is saved under its name, which decides what opens it. */
-static void scan_named_composite(struct scan *scan, const struct mime_entity *entity) {
+/* An attached message is saved under its name, or taken for its second type, and that decides what
+ * opens it. */
+static void scan_composite_as_file(struct scan *scan, const struct mime_entity *entity) {
     SCRATCH_ARENA(scratch, scan->budget);
     struct claims claims = claims_on(&scratch);
     struct region body = region_slice(entity->region, entity->body_offset, entity->body.len);
+    const struct region *decoded =
+        entity->inner_region != entity->region ? entity->inner_region : &body;
     claims_add_entity(&claims, entity);
-    scan_message_file(scan,
-                      &(struct body){.part = entity->part, .region = &body, .claims = &claims},
-                      (struct mime_head){0});
+    if (claims.names.len || BUF_COUNT(&claims.types, span) > 1)
+        scan_message_file(
+            scan, &(struct body){.part = entity->part, .region = decoded, .claims = &claims},
+            (struct mime_head){0});
+    if (!claims.names.len)
+        entity->part->detected_type = NO_SPAN;
     arena_free(&scratch);
 }
 
@@ -172,8 +178,8 @@ static void scan_tree(struct scan *scan, const struct mime_tree *tree, const str
             } else {
                 entity->part->size = entity->body.len;
                 entity->part->analysed = true;
-                if (scan->facts && entity->parent && entity->part->filename.len)
-                    scan_named_composite(scan, entity);
+                if (scan->facts)
+                    scan_composite_as_file(scan, entity);
             }
         }
         conformance_finish(conformance, scan->facts);

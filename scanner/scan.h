@@ -77,7 +77,8 @@ unsigned scan_text(struct body_host *host, const struct analysis *analysis, cons
 void scan_message(struct scan *scan, struct part *part, const struct region *region,
                   struct mime_head head);
 
-/* Emits the facts about a file that is itself a MIME message: its type against its names. */
+/* Scans a file that is itself a MIME message as a file: its type against its names, and its text if
+ * they call it a page or script. */
 void scan_message_file(struct scan *scan, const struct body *body, struct mime_head head);
 
 /* Gives the report the hashes of the input, unless it has them. */

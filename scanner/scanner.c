@@ -59,10 +59,11 @@ static void take_observed(struct fact_sink *sink, const struct document *documen
         observed->judge->take(observed->judge, document, fact);
 }
 
+/* Of a mailbox's messages the first bears its name, since it may be the whole file. */
 static span input_name(const struct scan_input *input) {
     size_t slash = span_rfind_byte(input->path, '/');
     span name = span_from(input->path, slash == NO_OFFSET ? 0 : slash + 1);
-    return input->message_index || span_eq(name, SPAN("-")) ? NO_SPAN : name;
+    return input->message_index > 1 || span_eq(name, SPAN("-")) ? NO_SPAN : name;
 }
 
 static void scan_input(struct scan *scan, const struct region *region, span name) {

@@ -140,24 +140,13 @@ static void analyse_views(struct body_host *host, const struct analysis *outer, 
         emit_views(outer, &views, read, active);
 }
 
-/* Whether removing the line breaks could make a name or value out of two pieces. */
-static bool joining_matters(span text) {
-    for (size_t at = 1; (at = span_find_byte(text, at, '\r')) != NO_OFFSET; at++) {
-        unsigned char before = text.ptr[at - 1], after = span_at(text, at + 2);
-        if (!strchr(">;{}, \t", before) && !strchr("< \t}", after) && at + 2 < text.len)
-            return true;
-    }
-    return false;
-}
-
+/* Any break can matter: what follows it may become part of a name, a value, a string or a character
+ * of UTF-16. */
 static void analyse_joined(struct body_host *host, const struct analysis *outer, const span *types,
                            unsigned classes) {
     classes &= MARKUP_CLASSES;
-    span bytes = analysis_bytes(outer);
-    if (classes && !joining_matters(bytes))
-        classes = 0;
     if ((!classes && !analysis_wants(outer, FACT_CONTENT)) ||
-        span_find_byte(bytes, 0, '\r') == NO_OFFSET)
+        span_find_byte(analysis_bytes(outer), 0, '\r') == NO_OFFSET)
         return;
     struct arena scratch = arena_on(host->scan->budget);
     struct region joined;
@@ -174,8 +163,7 @@ unsigned scan_text(struct body_host *host, const struct analysis *analysis, cons
     unsigned classes = 0;
     for (enum content_class class = CLASS_TEXT; class <= CLASS_VBSCRIPT; class ++)
         classes |= types[class].ptr ? 1U << class : 0;
-    if (span_eq(analysis->document.part->declared_type, SPAN("text/x-vba")) &&
-        classes & 1U << CLASS_TEXT && !host->body->leaf)
+    if (classes & 1U << CLASS_TEXT && strcmp(analysis->document.part->origin, "vba-source") == 0)
         classes = 1U << CLASS_TEXT;
     else if (classes & (MARKUP_CLASSES | SCRIPT_CLASSES) &&
              !span_eq(analysis->document.part->detected_type, SPAN("application/x-mswinurl")))

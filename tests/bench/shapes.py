@@ -159,6 +159,8 @@ MIME: dict[str, Shape] = {
     "dashes in deep multiparts": nested(in_multipart, 30, text("", "--b\n")),
     "deep messages": nested(in_message("8bit"), 30, prose),
     "deep mislabelled messages": nested(in_message("8bit", "text/html"), 15, prose),
+    "deep messages named as pages": nested(in_message("8bit", "message/rfc822; name=a.html"), 30,
+                                           prose),
     "deep quoted-printable": nested(in_message("quoted-printable"), 30, prose, 9),
     "deep base64": nested(in_message("base64"), 8, prose, 12),
     "deep mixture": nested(in_everything, 5, prose, 4),
