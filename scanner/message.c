@@ -81,8 +81,10 @@ static void scan_as_loaded(struct scan *scan, const struct mime_entity *leaf,
                            const struct entity_readings *readings) {
     unsigned scripts = 1U << CLASS_JAVASCRIPT | 1U << CLASS_VBSCRIPT,
              read = readings->scanned.classes;
-    if (read & scripts || !conformance_loaded_as_script(conformance, leaf) ||
-        budget_spent(scan->budget))
+    struct loaded_as loaded = conformance_loaded_as(conformance, leaf);
+    loaded.script &= !(read & scripts);
+    loaded.style_sheet &= !(read & 1U << CLASS_CSS);
+    if ((!loaded.script && !loaded.style_sheet) || budget_spent(scan->budget))
         return;
     SCRATCH_ARENA(scratch, scan->budget);
     struct claims claims = claims_on(&scratch);
@@ -99,7 +101,9 @@ static void scan_as_loaded(struct scan *scan, const struct mime_entity *leaf,
     struct body_host host;
     struct analysis analysis = scan_analysis(&host, scan, &body, &scratch);
     scan_text(&host, &analysis,
-              (span[CLASS_UNKNOWN + 1]){[CLASS_JAVASCRIPT] = SPAN_INIT("text/javascript")});
+              (span[CLASS_UNKNOWN + 1]){
+                  [CLASS_CSS] = loaded.style_sheet ? SPAN("text/css") : NO_SPAN,
+                  [CLASS_JAVASCRIPT] = loaded.script ? SPAN("text/javascript") : NO_SPAN});
     arena_free(&scratch);
 }
 

@@ -29,8 +29,12 @@ bool conformance_resolves(struct conformance *conformance, const struct mime_ent
  * in the provenance and marks the writer's habits. `facts` may be NULL. */
 void conformance_finish(struct conformance *conformance, struct fact_sink *facts);
 
-/* Whether a script element loads the leaf. Ask after conformance_finish. */
-bool conformance_loaded_as_script(const struct conformance *conformance,
-                                  const struct mime_entity *leaf);
+struct loaded_as {
+    bool script, style_sheet;
+};
+
+/* What the elements that load the leaf expect of it. Ask after conformance_finish. */
+struct loaded_as conformance_loaded_as(const struct conformance *conformance,
+                                       const struct mime_entity *leaf);
 
 #endif

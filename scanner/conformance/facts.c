@@ -89,7 +89,8 @@ void facts_emit_parts(struct conformance *conformance, struct fact_sink *facts) 
             emit_usage(conformance, facts, node);
 }
 
-bool conformance_loaded_as_script(const struct conformance *conformance,
-                                  const struct mime_entity *leaf) {
-    return node_of(conformance, leaf)->uses & USE_SCRIPT;
+struct loaded_as conformance_loaded_as(const struct conformance *conformance,
+                                       const struct mime_entity *leaf) {
+    unsigned uses = node_of(conformance, leaf)->uses;
+    return (struct loaded_as){.script = uses & USE_SCRIPT, .style_sheet = uses & USE_STYLE};
 }

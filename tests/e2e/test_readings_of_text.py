@@ -87,3 +87,14 @@ def test_a_page_cannot_pass_for_the_source_of_a_macro():
     types = (b'<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
              b'<Default Extension="html" ContentType="text/x-vba"/></Types>')
     assert has_control(scan(zip_of({"[Content_Types].xml": types, "a.html": CONTROL})))
+
+
+@pytest.mark.parametrize("loader", [b'<link rel=stylesheet href="%s">', b'<style>@import "%s";'])
+@pytest.mark.parametrize("kind", [b"text/plain", b"application/octet-stream"])
+def test_a_part_that_is_loaded_as_a_style_sheet_is_read_as_one(loader, kind):
+    url = b"http://example.com/sheet"
+    sheet = entity([b"Content-Type: " + kind, b"Content-Location: " + url],
+                   b"p { width: expression(1) }")
+    page = html_part(SEVEN_BIT, loader % url)
+    assert "active.css-expression" in ids(scan(archive(page, sheet))["findings"])
+    assert "active.css-expression" not in ids(scan(archive(PLAIN, sheet))["findings"])
