@@ -55,12 +55,12 @@ INLINE enum attribute attribute_find(span name, size_t room) {
     unsigned id = attribute_slots[name_slot(head, name.len, ATTRIBUTE_MULTIPLIER)];
     if (name_is(&attribute_names[id], name, head))
         return (enum attribute)id;
+    if (name.len > 5 && name.ptr[name.len - 5] == ':' && span_iends(name, SPAN("href")))
+        return span_eq(name, SPAN("xmlns:href")) ? ATTRIBUTE_XMLNS : ATTRIBUTE_PREFIX_HREF;
     if ((head & 0xffff) == HEAD_ON)
         return ATTRIBUTE_ON;
     if ((head & 0xffffffffff) == HEAD_XMLNS)
         return ATTRIBUTE_XMLNS;
-    if (name.len > 5 && name.ptr[name.len - 5] == ':' && span_iends(name, SPAN("href")))
-        return ATTRIBUTE_PREFIX_HREF;
     return ATTRIBUTE_OTHER;
 }
 

@@ -1,0 +1,26 @@
+"""Content that Chromium shows or runs, written so that a shortcut would pass over it."""
+
+import pytest
+
+from support import program
+
+CLASS = "clsid:72C24DD5-D70A-438B-8A42-98424B88AFB8"
+OBJECT = f"<object classid='{CLASS}'></object>"
+CODE = "new ActiveXObject('WScript.Shell').Run('a')"
+SVG = 'xmlns="http://www.w3.org/2000/svg"'
+
+
+def scan(body, media_type="text/html"):
+    head = f"MIME-Version: 1.0\r\nContent-Type: {media_type}\r\n"
+    return program.scan(f"{head}Content-Transfer-Encoding: binary\r\n\r\n{body}".encode("latin-1"))
+
+
+def found(body, media_type="text/html"):
+    return program.ids(scan(body, media_type)["findings"])
+
+
+@pytest.mark.parametrize("prefix", ["on", "xmlnsx"])
+def test_xlink_is_known_under_any_prefix(prefix):
+    body = (f'<svg {SVG} xmlns:{prefix}="http://www.w3.org/1999/xlink">'
+            f'<a {prefix}:href="javascript:f()"/></svg>')
+    assert "active.svg-script" in found(body, "image/svg+xml")
