@@ -24,3 +24,9 @@ def test_xlink_is_known_under_any_prefix(prefix):
     body = (f'<svg {SVG} xmlns:{prefix}="http://www.w3.org/1999/xlink">'
             f'<a {prefix}:href="javascript:f()"/></svg>')
     assert "active.svg-script" in found(body, "image/svg+xml")
+
+
+@pytest.mark.parametrize("decoy", ['src=""', 'xmlns:a="a:a" a:href=" "'])
+def test_an_empty_source_hides_no_other(decoy):
+    body = f'<svg {SVG}><script {decoy} href="a.js"/></svg>'
+    assert "active.svg-script" in found(body, "image/svg+xml")

@@ -112,14 +112,22 @@ enum script_kind page_script_kind(struct page *page, const struct token *tag) {
     return span_icontains(type, SPAN("xml")) ? KIND_XML : KIND_DATA;
 }
 
+/* In SVG the namespace decides which attribute counts, so an empty one must not hide another. */
+static span script_source(struct page *page, const struct token *tag) {
+    span source = span_trim(TAG_VALUE(page, tag, "src")), rest = tag_rest(tag);
+    for (struct tag_attribute attribute;
+         page->svg_depth && !source.len && tag_next_attribute(&rest, &attribute);)
+        if (span_ieq(local_name(attribute.name), SPAN("href")))
+            source = span_trim(page_value(page, attribute.value));
+    return source;
+}
+
 void page_script(struct page *page, const struct token *tag, span text, size_t offset) {
     static const span languages[] = {SPAN_INIT("javascript"), SPAN_INIT("vbscript"),
                                      SPAN_INIT("xml"), SPAN_INIT("data")};
     enum script_kind kind = page_script_kind(page, tag);
     span type = TAG_VALUE(page, tag, "type"), language = TAG_VALUE(page, tag, "language");
-    span source = TAG_VALUE(page, tag, "src");
-    if (!source.ptr && page->svg_depth)
-        source = TAG_VALUE(page, tag, ":href");
+    span source = script_source(page, tag);
     struct target target = page_target(page, source);
     struct fact_script_element fact = {
         .fact = page_fact(page, FACT_SCRIPT_ELEMENT, tag->source),
