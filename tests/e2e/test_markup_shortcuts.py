@@ -30,3 +30,13 @@ def test_xlink_is_known_under_any_prefix(prefix):
 def test_an_empty_source_hides_no_other(decoy):
     body = f'<svg {SVG}><script {decoy} href="a.js"/></svg>'
     assert "active.svg-script" in found(body, "image/svg+xml")
+
+
+@pytest.mark.parametrize("body", [
+    f'<script type="" language=xml>{CODE}</script>',
+    f"<script type='' language=vbs>'ShockwaveFlash';{CODE}</script>",
+    f"<p><svg><script language=xml>{CODE}</script>",
+    f"<body language=vbs onload=\"'ShockwaveFlash';{CODE}\">",
+], ids=range(4))
+def test_a_language_that_browsers_ignore_hides_no_javascript(body):
+    assert "active.script-host-api" in found(body)

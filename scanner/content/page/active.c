@@ -93,9 +93,12 @@ void active_handlers(struct page *page, const struct token *tag) {
                                 .automatic = event.automatic,
                                 .in_svg = page->svg_depth};
         bool labelled = span_istarts(span_trim(code), SPAN("vbscript:"));
-        if (labelled || (vbscript && !span_istarts(span_trim(code), SPAN("javascript:"))))
-            script.language = SCRIPT_VBSCRIPT;
+        /* To current browsers it is JavaScript whatever it claims. */
         page->decodes_base64 |= script_analyse(page->analysis, &script);
+        if (labelled || (vbscript && !span_istarts(span_trim(code), SPAN("javascript:")))) {
+            script.language = SCRIPT_VBSCRIPT;
+            page->decodes_base64 |= script_analyse(page->analysis, &script);
+        }
     }
 }
 
@@ -122,10 +125,10 @@ static span script_source(struct page *page, const struct token *tag) {
     return source;
 }
 
-void page_script(struct page *page, const struct token *tag, span text, size_t offset) {
+static void read_script(struct page *page, const struct token *tag, span text, size_t offset,
+                        enum script_kind kind) {
     static const span languages[] = {SPAN_INIT("javascript"), SPAN_INIT("vbscript"),
                                      SPAN_INIT("xml"), SPAN_INIT("data")};
-    enum script_kind kind = page_script_kind(page, tag);
     span type = TAG_VALUE(page, tag, "type"), language = TAG_VALUE(page, tag, "language");
     span source = script_source(page, tag);
     struct target target = page_target(page, source);
@@ -155,6 +158,17 @@ void page_script(struct page *page, const struct token *tag, span text, size_t o
         return;
     buf_add(&page->code, span_of(&text, sizeof text));
     page->decodes_base64 |= script_analyse(page->analysis, &script);
+}
+
+void page_script(struct page *page, const struct token *tag, span text, size_t offset) {
+    enum script_kind kind = page_script_kind(page, tag);
+    read_script(page, tag, text, offset, kind);
+    if (kind == KIND_JAVASCRIPT)
+        return;
+    /* Current browsers ignore `language` beside an empty `type`, and in SVG. */
+    span type = TAG_VALUE(page, tag, "type");
+    if (!type.len && (type.ptr || page->svg_depth))
+        read_script(page, tag, text, offset, KIND_JAVASCRIPT);
 }
 
 void active_srcdoc(struct page *page, span raw) {
