@@ -40,3 +40,17 @@ def test_an_empty_source_hides_no_other(decoy):
 ], ids=range(4))
 def test_a_language_that_browsers_ignore_hides_no_javascript(body):
     assert "active.script-host-api" in found(body)
+
+
+@pytest.mark.parametrize("sheet", [
+    "@import/**/URL;",
+    "<!--url(/*){}p{background:URL}",
+    "p{a:a\\\nurl(/*);background:URL}",
+    'p{a:u/**/rl(a")");background:URL}',
+    'p{a:#url(a")");background:URL}',
+    'p{a:\\0 url(a")");background:URL}',
+    'p{a:\\ff55 rl(a")");background:URL}',
+    "p{--a:red;background:var(--a,(;@namespace)) URL}",
+], ids=range(8))
+def test_css_tokens_end_where_the_standard_ends_them(sheet):
+    assert "url.unc" in found(sheet.replace("URL", "url(file://a.invalid/s/a)"), "text/css")

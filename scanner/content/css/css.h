@@ -27,7 +27,7 @@ struct css_lexer {
     size_t at;
     size_t settled;     /* all before this is known to belong to some token */
     size_t declaration; /* where the latest declaration or rule starts */
-    size_t expression_end;
+    size_t expression_end, loose_url_end;
     bool property_read, property_escaped, in_image_set;
     enum css_kind url_kind; /* what a URL in that declaration is; CSS_EXPRESSION if none counts */
 };

@@ -12,8 +12,9 @@ enum { WORD_SIZE = 24, FULL_WIDTH_FIRST = 0xff01, FULL_WIDTH_LAST = 0xff5e };
 struct word {
     unsigned char text[WORD_SIZE];
     size_t len;
-    size_t last_piece; /* how much of it follows the last comment inside it */
+    size_t last_piece; /* how much of it follows the last comment or escaped line end */
     bool escaped;
+    bool loose; /* the last piece has characters that only Internet Explorer folds or drops */
 };
 
 static bool is_newline(unsigned char c) {
@@ -87,17 +88,25 @@ static inline void word_add_ascii(struct word *word, unsigned char c) {
     word->last_piece++;
 }
 
+static void end_piece(struct word *word) {
+    word->last_piece = 0;
+    word->loose = false;
+}
+
 static void word_add(struct word *word, int32_t code_point) {
     if (code_point >= FULL_WIDTH_FIRST && code_point <= FULL_WIDTH_LAST) {
         code_point += '!' - FULL_WIDTH_FIRST;
-        word->escaped = true;
+        word->escaped = word->loose = true;
     }
+    word->loose |= !code_point;
+    if (code_point < 0)
+        end_piece(word);
     if (code_point > 0)
         word_add_ascii(word, code_point < 0x80 ? (unsigned char)code_point : '?');
 }
 
-/* Returns the end of the word that starts at `at`, taking in comments that touch it. */
-static size_t read_word(span text, size_t at, struct word *word) {
+/* Returns the end of the word that starts at `at`, with `joins` across what splits it. */
+static size_t read_word(span text, size_t at, struct word *word, bool joins) {
     *word = (struct word){0};
     while (at < text.len) {
         unsigned char c = text.ptr[at];
@@ -105,13 +114,13 @@ static size_t read_word(span text, size_t at, struct word *word) {
             word_add(word, utf8_next(text, &at));
         } else if (css_is_name_byte(c)) {
             word_add_ascii(word, text.ptr[at++]);
-        } else if (c == '\\') {
+        } else if (c == '\\' && (joins || !is_newline(span_at(text, at + 1)))) {
             word_add(word, read_escape(text, &at));
             word->escaped = true;
-        } else if (opens_comment(text, at)) {
+        } else if (joins && opens_comment(text, at)) {
             at = after_comment(text, at);
             word->escaped |= word->len && css_is_name_byte(span_at(text, at));
-            word->last_piece = 0;
+            end_piece(word);
         } else {
             break;
         }
@@ -214,7 +223,7 @@ static void read_property(struct css_lexer *lexer) {
     if (span_at(text, at) != '\\' && !css_is_name_byte(span_at(text, at)))
         at++;
     struct word word;
-    read_word(text, at, &word);
+    read_word(text, at, &word, true);
     span name = span_of(word.text, word.len);
     lexer->url_kind = CSS_URL;
     if (rule && span_eq(name, SPAN("import")))
@@ -234,7 +243,9 @@ static void read_property(struct css_lexer *lexer) {
 static bool take_at_rule(struct css_lexer *lexer, size_t start, struct css_item *item) {
     span text = lexer->text;
     struct word word;
-    lexer->at = read_word(text, start + 1, &word);
+    lexer->at = read_word(text, start + 1, &word, true);
+    if (!word_is(&word, SPAN("import")))
+        lexer->at = read_word(text, start + 1, &word, false);
     if (!word_is(&word, SPAN("import")))
         return false;
     lexer->declaration = start;
@@ -257,10 +268,43 @@ static bool take_string(struct css_lexer *lexer, size_t start, struct css_item *
            span_iends(before, SPAN(",src="));
 }
 
+/* Whether the standard too takes the word at `start` for "url". */
+static bool is_strict_url(span text, size_t start, const struct word *word) {
+    bool in_other_token = start && (text.ptr[start - 1] == '#' || !text.ptr[start - 1]) &&
+                          !opens_comment(text, start) && word->len == word->last_piece;
+    return word->last_piece == 3 && !word->loose && !in_other_token;
+}
+
+/* The lexer stands after the parenthesis. */
+static bool take_url(struct css_lexer *lexer, size_t start, const struct word *word,
+                     struct css_item *item) {
+    span text = lexer->text;
+    bool strict = is_strict_url(text, start, word);
+    if (!strict && lexer->at < lexer->loose_url_end)
+        return false;
+    size_t end = read_url(text, lexer->at, &item->value);
+    /* To other browsers it is a function, in which strings and comments count. */
+    *(strict || is_quote(span_at(text, span_skip_space(text, lexer->at))) ? &lexer->at
+                                                                          : &lexer->loose_url_end) =
+        end;
+    item->source = span_between(text, start, end);
+    read_property(lexer);
+    item->kind = lexer->url_kind;
+    if (item->kind == CSS_EXPRESSION) {
+        /* A namespace has one URL, and "@namespace" inside parentheses is no rule. */
+        lexer->url_kind = CSS_URL;
+        if (span_find_byte(span_sub(text, 0, start), lexer->declaration, ')') == NO_OFFSET)
+            return false;
+        item->kind = CSS_URL;
+    }
+    item->escaped = item->kind != CSS_URL && (word->escaped || lexer->property_escaped);
+    return true;
+}
+
 static bool take_word(struct css_lexer *lexer, size_t start, struct css_item *item) {
     span text = lexer->text;
     struct word word;
-    size_t at = lexer->at = read_word(text, start, &word);
+    size_t at = lexer->at = read_word(text, start, &word, true);
     if (span_at(text, at) != '(')
         return false;
     lexer->at = ++at;
@@ -271,16 +315,11 @@ static bool take_word(struct css_lexer *lexer, size_t start, struct css_item *it
             return false;
         lexer->expression_end = expression_end(text, at);
         item->value = span_between(text, at, lexer->expression_end);
+        item->source = span_between(text, start, lexer->expression_end + 1);
         return true;
     }
     lexer->in_image_set |= span_ends(span_of(word.text, word.len), SPAN("image-set"));
-    if (!word.last_piece || !word_is(&word, SPAN("url")))
-        return false;
-    lexer->at = read_url(text, at, &item->value);
-    read_property(lexer);
-    item->kind = lexer->url_kind;
-    item->escaped = item->kind != CSS_URL && (word.escaped || lexer->property_escaped);
-    return item->kind != CSS_EXPRESSION;
+    return word.last_piece && word_is(&word, SPAN("url")) && take_url(lexer, start, &word, item);
 }
 
 /* Most functions show by their last letter that they are not url, expression or image-set. */
@@ -342,13 +381,14 @@ bool css_next(struct css_lexer *lexer, struct css_item *item) {
         } else {
             while (start > lexer->settled && css_is_name_byte(text.ptr[start - 1]))
                 start--;
+            if (start >= 2 && span_starts(span_from(text, start - 2), SPAN("<!--")))
+                start += 2;
             found = take_word(lexer, start, item);
         }
         lexer->settled = lexer->at;
         if (found) {
-            bool expression = item->kind == CSS_EXPRESSION;
-            item->source =
-                span_between(text, start, expression ? lexer->expression_end + 1 : lexer->at);
+            if (!item->source.ptr)
+                item->source = span_between(text, start, lexer->at);
             return true;
         }
     }
