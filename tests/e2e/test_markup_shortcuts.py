@@ -54,3 +54,8 @@ def test_a_language_that_browsers_ignore_hides_no_javascript(body):
 ], ids=range(8))
 def test_css_tokens_end_where_the_standard_ends_them(sheet):
     assert "url.unc" in found(sheet.replace("URL", "url(file://a.invalid/s/a)"), "text/css")
+
+
+def test_an_entity_is_read_in_each_place():
+    body = f"<!DOCTYPE a [<!ENTITY e '<script>f()</script>'>]><a>&e;<svg {SVG}>&e;</svg></a>"
+    assert "active.svg-script" in found(body, "image/svg+xml")

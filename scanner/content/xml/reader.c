@@ -59,12 +59,14 @@ static void take_text(struct xml_reader *reader, span text) {
             continue;
         pass_text(reader, span_between(text, done, start), false);
         done = at;
-        /* Once is enough for markup, but a script or style sheet needs its text each time. */
-        if (entity->open || (entity->read && !page->bodies.len))
+        /* What an element means depends on its place, and a script needs its text each time. */
+        if (entity->open || (entity->inert && !page->bodies.len))
             continue;
-        entity->open = entity->read = true;
+        size_t before = reader->known_tags;
+        entity->open = true;
         xml_read_nested(reader, entity->value, page_offset(page, span_from(text, start)));
         entity->open = false;
+        entity->inert = reader->known_tags == before;
     }
     pass_text(reader, span_from(text, done), false);
 }
@@ -123,6 +125,7 @@ static void take_start_tag(struct xml_reader *reader, const struct token *tag,
         namespaces_bind(reader, tag);
     bool matters = tag->known || tag->traits & NOTABLE || tag->element == ELEMENT_INCLUDE ||
                    reader->transform || analysis_wants(page->analysis, FACT_ELEMENT);
+    reader->known_tags += tag->known || tag->element;
     span uri = matters ? namespace_of(reader, tag->data) : NO_SPAN;
     if (uri.len || reader->transform)
         loads_element(reader, tag, uri);

@@ -10,7 +10,7 @@ struct entity {
     size_t offset;
     bool parameter, external, unparsed, nested;
     size_t uses; /* by the document itself */
-    bool read;   /* its markup has been seen */
+    bool inert;  /* it has been read, and holds no known element or attribute */
     bool open;   /* it is being read or measured */
     bool measured, used;
     size_t size, cursor;
@@ -22,6 +22,7 @@ struct xml_reader {
     span text;
     bool island; /* its tags are the HTML reader's to pass on */
     size_t depth, nesting;
+    size_t known_tags;
     bool has_root, has_doctype, external_dtd;
 
     struct table general, parameters;
