@@ -59,3 +59,9 @@ def test_css_tokens_end_where_the_standard_ends_them(sheet):
 def test_an_entity_is_read_in_each_place():
     body = f"<!DOCTYPE a [<!ENTITY e '<script>f()</script>'>]><a>&e;<svg {SVG}>&e;</svg></a>"
     assert "active.svg-script" in found(body, "image/svg+xml")
+
+
+def test_a_predefined_entity_keeps_its_meaning():
+    body = (f"<!DOCTYPE svg [<!ENTITY quot '//'>]><svg {SVG}>"
+            f"<script>&quot;&quot;;{CODE}</script></svg>")
+    assert "active.script-host-api" in found(body, "image/svg+xml")

@@ -7,6 +7,15 @@ struct entity *entity_find(const struct xml_reader *reader, span name, bool para
     return table_get(parameter ? &reader->parameters : &reader->general, name);
 }
 
+static bool is_predefined(const struct entity *entity) {
+    static const span names[] = {SPAN_INIT("lt"), SPAN_INIT("gt"), SPAN_INIT("amp"),
+                                 SPAN_INIT("quot"), SPAN_INIT("apos")};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (span_eq(entity->name, names[i]))
+            return !entity->parameter;
+    return false;
+}
+
 struct entity *entity_add(struct xml_reader *reader, const struct entity *declared) {
     struct entity *entity = ARENA_NEW(reader->page->analysis->arena, struct entity);
     struct table_entry *entry =
@@ -14,8 +23,8 @@ struct entity *entity_add(struct xml_reader *reader, const struct entity *declar
     if (!entity || !entry)
         return NULL;
     *entity = *declared;
-    /* The first declaration of a name binds it, but each is reported. */
-    if (!entry->value)
+    /* The first declaration of a name binds it, unless XML has, but each is reported. */
+    if (!entry->value && !is_predefined(entity))
         entry->value = entity;
     *(reader->last_entity ? &reader->last_entity->next : &reader->first_entity) = entity;
     reader->last_entity = entity;
