@@ -100,11 +100,12 @@ static const struct encoding {
     span opening;
     const char *name;
     span (*decode)(span heading, span *rest, struct buf *out);
+    bool says_begin; /* in its opening */
 } encodings[] = {
-    {SPAN_INIT("begin "), "uuencode", decode_uu},
-    {SPAN_INIT("begin-base64 "), "uuencode", decode_uu_base64},
-    {SPAN_INIT("=ybegin "), "yenc", decode_yenc},
-    {SPAN_INIT("(This file must be converted with BinHex"), "binhex", decode_binhex},
+    {SPAN_INIT("begin "), "uuencode", decode_uu, true},
+    {SPAN_INIT("begin-base64 "), "uuencode", decode_uu_base64, true},
+    {SPAN_INIT("=ybegin "), "yenc", decode_yenc, true},
+    {SPAN_INIT("(This file must be converted with BinHex"), "binhex", decode_binhex, false},
 };
 
 static void decode_all(const struct analysis *analysis, const struct encoding *encoding) {
@@ -131,7 +132,7 @@ void text_attachments_open(const struct analysis *analysis) {
     /* One search stands in for four. */
     bool begins = span_icontains(text, SPAN("begin"));
     for (size_t i = 0; i < COUNT_OF(encodings); i++)
-        if (begins || encodings[i].decode == decode_binhex)
+        if (begins || !encodings[i].says_begin)
             decode_all(analysis, &encodings[i]);
     size_t at = begins ? loose_find_line(text, 0, SPAN("-----BEGIN PGP MESSAGE")) : NO_OFFSET;
     /* Early programs gave a detached signature this armour too. */
