@@ -65,3 +65,20 @@ def test_a_predefined_entity_keeps_its_meaning():
     body = (f"<!DOCTYPE svg [<!ENTITY quot '//'>]><svg {SVG}>"
             f"<script>&quot;&quot;;{CODE}</script></svg>")
     assert "active.script-host-api" in found(body, "image/svg+xml")
+
+
+@pytest.mark.parametrize("declarations, content, expected", [
+    ("<!ATTLIST meta http-equiv CDATA 'refresh'>", "<meta content='0;url=https://a.invalid/'/>",
+     "active.auto-redirect"),
+    ("<!ATTLIST input type CDATA 'password'>", "<form action='https://a.invalid/'><input/></form>",
+     "phish.foreign-action"),
+    ("<!ATTLIST script xmlns CDATA 'http://www.w3.org/2000/svg'>", "<script>f()</script>",
+     "active.svg-script"),
+    (f"<!ENTITY % p '<!-- --><a/>'><!ATTLIST object classid CDATA '{CLASS}'>", "<object/>",
+     "active.activex-risky"),
+    ("<!ATTLIST script xmlns CDATA 'a:a'>", f"<script {SVG}>f()</script>", "active.svg-script"),
+], ids=range(5))
+def test_default_attributes_join_those_of_the_tag(declarations, content, expected):
+    body = (f"<!DOCTYPE html [{declarations}]>"
+            f"<html xmlns='http://www.w3.org/1999/xhtml'>{content}</html>")
+    assert expected in found(body, "application/xhtml+xml")

@@ -83,32 +83,33 @@ static void read_entity(struct xml_reader *reader, span source, span data) {
         xml_read_nested(reader, entity.value, entity.offset);
 }
 
+static void add_default(struct xml_reader *reader, span element, span name, span literal) {
+    struct arena *arena = reader->page->analysis->arena;
+    struct table_entry *entry = table_put(&reader->defaults, element);
+    if (entry && !entry->value && (entry->value = ARENA_NEW(arena, struct buf)))
+        *(struct buf *)entry->value = buf_on(arena);
+    if (!entry || !entry->value)
+        return;
+    buf_add_byte(entry->value, ' ');
+    buf_add(entry->value, name);
+    buf_add_byte(entry->value, '=');
+    buf_add(entry->value, literal);
+}
+
 /* A default value puts an attribute on elements that do not show it. */
 static void read_attribute_list(struct xml_reader *reader, span source, span data) {
-    struct buf *tags = &reader->defaults;
-    if (!tags->len)
-        reader->defaults_offset = page_offset(reader->page, source);
-    size_t start = tags->len;
-    buf_add_byte(tags, '<');
-    buf_add(tags, next_item(&data));
-    size_t bare = tags->len;
+    (void)source;
+    span element = next_item(&data);
     for (span name = NO_SPAN, item; (item = next_item(&data)).len;) {
         if (!name.ptr) {
             name = item;
         } else if (is_literal(item)) {
-            buf_add_byte(tags, ' ');
-            buf_add(tags, name);
-            buf_add_byte(tags, '=');
-            buf_add(tags, item);
+            add_default(reader, element, name, item);
             name = NO_SPAN;
         } else if (span_ieq(item, SPAN("#REQUIRED")) || span_ieq(item, SPAN("#IMPLIED"))) {
             name = NO_SPAN;
         }
     }
-    if (tags->len == bare)
-        tags->len = start;
-    else
-        buf_add(tags, SPAN("/>"));
 }
 
 size_t declaration_read(struct xml_reader *reader, span text, size_t from) {

@@ -3,13 +3,13 @@
 
 struct prefix {
     span uri;
+    size_t depth; /* of the element that bound it */
 };
 
 /* What a declaration hid, to be put back when its element ends. */
 struct binding {
     struct prefix *prefix;
-    span hidden;
-    size_t depth;
+    struct prefix hidden;
 };
 
 bool namespace_is_xslt(span uri) {
@@ -22,12 +22,15 @@ static void bind_prefix(struct xml_reader *reader, span name, span raw) {
     struct table_entry *entry = table_put(&reader->prefixes, name);
     if (entry && !entry->value)
         entry->value = ARENA_NEW(arena, struct prefix);
-    struct binding *binding =
-        entry && entry->value ? BUF_PUSH(&reader->bindings, struct binding) : NULL;
+    struct prefix *prefix = entry ? entry->value : NULL;
+    /* A tag's own declaration comes before a DTD's default, and prevails. */
+    if (!prefix || prefix->depth == reader->depth)
+        return;
+    struct binding *binding = BUF_PUSH(&reader->bindings, struct binding);
     if (!binding)
         return;
-    struct prefix *prefix = entry->value;
-    *binding = (struct binding){prefix, prefix->uri, reader->depth};
+    *binding = (struct binding){prefix, *prefix};
+    prefix->depth = reader->depth;
     span uri = page_value(reader->page, raw);
     prefix->uri = uri.ptr == raw.ptr ? uri : arena_copy(arena, uri);
     reader->transform |= namespace_is_xslt(uri);
@@ -45,9 +48,9 @@ void namespaces_bind(struct xml_reader *reader, const struct token *tag) {
 void namespaces_leave(struct xml_reader *reader) {
     for (size_t count = BUF_COUNT(&reader->bindings, struct binding); count; count--) {
         const struct binding *binding = &BUF_ITEMS(&reader->bindings, struct binding)[count - 1];
-        if (binding->depth <= reader->depth)
+        if (binding->prefix->depth <= reader->depth)
             return;
-        binding->prefix->uri = binding->hidden;
+        *binding->prefix = binding->hidden;
         reader->bindings.len -= sizeof *binding;
     }
 }

@@ -109,9 +109,6 @@ static void pass_start_tag(struct xml_reader *reader, const struct token *tag, s
     if (!page->svg_depth && span_eq(page->vocabulary, SPAN("svg")))
         page->svg_depth = page->depth;
     page_start_tag(page, tag);
-    if (root && reader->defaults.len)
-        xml_read_nested(reader, arena_copy(page->analysis->arena, buf_span(&reader->defaults)),
-                        reader->defaults_offset);
 }
 
 static void take_start_tag(struct xml_reader *reader, const struct token *tag,
@@ -137,11 +134,36 @@ static void take_start_tag(struct xml_reader *reader, const struct token *tag,
         read_unescaped_script(reader, tag, tokenizer);
 }
 
+/* The defaults come last, so that a look-up finds the tag's own attribute first. */
+static void take_with_defaults(struct xml_reader *reader, const struct token *tag,
+                               const struct tokenizer *tokenizer) {
+    struct page *page = reader->page;
+    const struct buf *defaults = table_get(&reader->defaults, tag->data);
+    size_t outer = page->anchor;
+    struct token whole = {.kind = TOKEN_END};
+    page->anchor = page_offset(page, tag->source);
+    if (defaults && xml_may_replace(reader, defaults->len)) {
+        size_t end = tag->source.len - 1 - tag->self_closing;
+        struct buf text = buf_on(page->analysis->arena);
+        buf_add(&text, span_sub(tag->source, 0, end));
+        buf_add(&text, buf_span(defaults));
+        buf_add(&text, span_from(tag->source, end));
+        span kept = arena_copy(page->analysis->arena, buf_span(&text));
+        buf_free(&text);
+        tokenizer_next(&(struct tokenizer){.text = kept, .xml = true}, &whole);
+    }
+    take_start_tag(reader, whole.kind == TOKEN_START_TAG ? &whole : tag, tokenizer);
+    page->anchor = outer;
+}
+
 static void take_token(struct xml_reader *reader, const struct token *token,
                        struct tokenizer *tokenizer) {
     switch (token->kind) {
     case TOKEN_START_TAG:
-        take_start_tag(reader, token, tokenizer);
+        if (reader->defaults.count)
+            take_with_defaults(reader, token, tokenizer);
+        else
+            take_start_tag(reader, token, tokenizer);
         break;
     case TOKEN_END_TAG:
         if (!reader->island)
@@ -188,7 +210,7 @@ static void read_document(struct xml_reader *reader, struct page *page, span tex
         .parameters = table_on(arena),
         .allowance = size_min(size_add(size_mul(text.len, ALLOWANCE_FACTOR), ALLOWANCE_BASE),
                               size_add(text.len, MOST_GROWTH)),
-        .defaults = buf_on(arena),
+        .defaults = table_on(arena),
         .prefixes = table_on(arena),
         .bindings = buf_on(arena),
     };

@@ -30,8 +30,7 @@ struct xml_reader {
     size_t entity_count;
     size_t allowance; /* bytes of replacement text that may still be read */
     bool exhausted;
-    struct buf defaults; /* the default values of attributes, as empty-element tags */
-    size_t defaults_offset;
+    struct table defaults; /* struct buf: an element's default attributes, as in a tag */
 
     struct table prefixes;
     struct buf bindings;
