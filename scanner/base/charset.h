@@ -12,6 +12,8 @@ const char *charset_canonical(span name);
 bool charset_registered(span name);
 /* Whether bytes under 128 that follow no other kind always stand for themselves. */
 bool charset_extends_ascii(const char *canonical);
+/* Whether a byte under 128, such as a backslash, can be the second of a character. */
+bool charset_hides_ascii(const char *canonical);
 /* Whether a line break is the octets 0D 0A. */
 bool charset_has_crlf(const char *canonical);
 
@@ -29,6 +31,7 @@ bool charset_view(struct arena *arena, const char *canonical, const struct regio
 const char *charset_from_bom(span bytes, size_t *bom_length);
 span charset_from_meta(span bytes);   /* in the first 1,024 bytes, as browsers look for it */
 span charset_from_meta_in(span text); /* however far in */
+span charset_next_named(span text, size_t *at); /* the value of the next `charset=`, in any place */
 span charset_from_xml_declaration(span bytes);
 span charset_from_css_rule(span bytes);
 

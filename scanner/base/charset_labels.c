@@ -37,16 +37,32 @@ static span read_value(span text, size_t *at, unsigned char stop) {
     return span_between(text, start, end);
 }
 
+/* The offset after the next `name=`, or NO_OFFSET. */
+static size_t after_setting(span text, size_t at, span name) {
+    while ((at = span_ifind(text, at, name)) != NO_OFFSET) {
+        at = span_skip_space(text, at + name.len);
+        if (span_at(text, at) == '=')
+            return at + 1;
+    }
+    return NO_OFFSET;
+}
+
 /* The value of the first `name=` in `text`. */
 static span find_setting(span text, span name) {
-    for (size_t at = 0; (at = span_ifind(text, at, name)) != NO_OFFSET;) {
-        at = span_skip_space(text, at + name.len);
-        if (span_at(text, at) == '=') {
-            at++;
-            return read_value(text, &at, ';');
-        }
-    }
-    return NO_SPAN;
+    size_t at = after_setting(text, 0, name);
+    return at == NO_OFFSET ? NO_SPAN : read_value(text, &at, ';');
+}
+
+span charset_next_named(span text, size_t *at) {
+    size_t start = after_setting(text, *at, SPAN("charset"));
+    if (start == NO_OFFSET)
+        return NO_SPAN;
+    for (unsigned char c; ascii_is_space(c = span_at(text, start)) || c == '"' || c == '\'';)
+        start++;
+    *at = start;
+    for (unsigned char c; ascii_is_alnum(c = span_at(text, *at)) || c == '-' || c == '_';)
+        ++*at;
+    return span_between(text, start, *at);
 }
 
 static bool read_attribute(span text, size_t *at, span *name, span *value) {

@@ -149,6 +149,13 @@ bool charset_extends_ascii(const char *canonical) {
     return is_like(canonical, LIKE_ASCII, "<a>+AEE-&AEE-~{~}\x1b(B\x0e\x0f");
 }
 
+bool charset_hides_ascii(const char *canonical) {
+    char out[16];
+    UErrorCode status = U_ZERO_ERROR;
+    int32_t len = ucnv_convert("UTF-8", canonical, out, sizeof out, "\xe1\\", 2, &status);
+    return U_SUCCESS(status) && !span_ends(span_of(out, (size_t)len), SPAN("\\"));
+}
+
 bool charset_has_crlf(const char *canonical) {
     return is_like(canonical, LIKE_CRLF, "\r\n");
 }

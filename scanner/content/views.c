@@ -1,7 +1,7 @@
 #include "scanner/content/views.h"
 
 #include "scanner/base/charset.h"
-#include "scanner/base/simd.h"
+#include "scanner/base/lanes.h"
 #include "scanner/base/view.h"
 
 struct chooser {
@@ -9,6 +9,7 @@ struct chooser {
     span bytes;
     bool ascii;
     bool has_ascii_view;
+    bool may_hide; /* a mark that steers scripts and styles follows a byte over 127 */
     const char *first_label;
 };
 
@@ -34,6 +35,24 @@ static bool keeps_ascii(const char *charset, span bytes) {
     return charset_extends_ascii(charset);
 }
 
+LANES_INLINE lane_mask precedes_mark(lanes bytes, lanes next) {
+    return (bytes >= 0x80) & ((next == '\\') | (next == '`'));
+}
+
+/* `charset` keeps ASCII. In Shift_JIS and its like, a byte over 127 can swallow a backslash. */
+static bool repeats_markup(const struct chooser *chooser, const char *charset) {
+    if (!chooser->has_ascii_view || !chooser->may_hide)
+        return chooser->has_ascii_view;
+    if (charset_hides_ascii(charset))
+        return false;
+    for (size_t i = 0; i < chooser->views.count; i++) {
+        const char *earlier = chooser->views.items[i].charset;
+        if (charset_extends_ascii(earlier) && !charset_hides_ascii(earlier))
+            return true;
+    }
+    return false;
+}
+
 static void add_view(struct chooser *chooser, const char *charset) {
     struct views *views = &chooser->views;
     for (size_t i = 0; i < views->count; i++)
@@ -47,10 +66,11 @@ static void add_view(struct chooser *chooser, const char *charset) {
         views->overflowed = true;
         return;
     }
+    bool same_markup = ascii_view && repeats_markup(chooser, charset);
     views->items[views->count++] = (struct view){
         .charset = charset,
         .converts = !ascii_view || !(chooser->ascii || is(charset, "UTF-8")),
-        .same_markup = ascii_view && chooser->has_ascii_view,
+        .same_markup = same_markup,
     };
     chooser->has_ascii_view |= ascii_view;
 }
@@ -73,6 +93,18 @@ static void add_own_label(struct chooser *chooser, span label) {
         add_label(chooser, charset);
 }
 
+/* Browsers honour a late meta element, and pass over one that is only quoted. */
+static void add_named_anywhere(struct chooser *chooser) {
+    span last = NO_SPAN;
+    size_t at = 0;
+    for (span label; (label = charset_next_named(chooser->bytes, &at)).ptr; last = label) {
+        const char *charset = span_ieq(label, last) ? NULL : charset_canonical(label);
+        charset = charset ? as_read(charset, chooser->bytes) : NULL;
+        if (charset && charset_extends_ascii(charset) && !repeats_markup(chooser, charset))
+            add_view(chooser, charset);
+    }
+}
+
 static const char *guess_unmarked(span bytes) {
     if (span_starts(bytes, SPAN("+/v")))
         return "UTF-7";
@@ -86,12 +118,15 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
                           bool first_only) {
     size_t bom_length;
     size_t plain = span_skip_plain(bytes, 0);
-    struct chooser chooser = {.bytes = bytes, .ascii = span_skip_ascii(bytes, plain) == bytes.len};
+    size_t high = span_skip_ascii(bytes, plain);
+    struct chooser chooser = {.bytes = bytes, .ascii = high == bytes.len};
+    chooser.may_hide = !first_only && classes & ~(1U << CLASS_TEXT) &&
+                       lanes_find(bytes, high, precedes_mark) < bytes.len;
     add_label(&chooser, charset_from_bom(bytes, &bom_length));
     for (size_t i = 0; i < label_count; i++)
         if (i == 0 || !span_ieq(labels[i], labels[i - 1]))
             add_label(&chooser, charset_canonical(labels[i]));
-    /* Browsers honour a late meta element too, but only escapes can hide markup behind it. */
+    /* Browsers honour a late meta element too, and escapes can hide markup behind it. */
     bool escapes = classes & 1U << CLASS_HTML && span_find_byte(bytes, plain, 0x1b) != NO_OFFSET;
     if (classes & 1U << CLASS_HTML)
         add_own_label(&chooser, escapes ? charset_from_meta_in(bytes) : charset_from_meta(bytes));
@@ -108,6 +143,8 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
                  chooser.ascii || utf8_find_invalid(bytes) == NO_OFFSET ? "UTF-8" : "windows-1252");
     if (first_only)
         return chooser.views;
+    if (chooser.may_hide && !bom_length && classes & 1U << CLASS_HTML)
+        add_named_anywhere(&chooser);
     if (escapes && !chooser.first_label)
         add_view(&chooser, "ISO-2022-JP");
     if (span_find_byte(bytes, plain, 0) != NO_OFFSET)

@@ -82,3 +82,19 @@ def test_default_attributes_join_those_of_the_tag(declarations, content, expecte
     body = (f"<!DOCTYPE html [{declarations}]>"
             f"<html xmlns='http://www.w3.org/1999/xhtml'>{content}</html>")
     assert expected in found(body, "application/xhtml+xml")
+
+
+@pytest.mark.parametrize("head, media_type", [
+    ("<meta charset=shift_jis>", "text/html; charset=utf-8"),
+    ("<title><meta charset=utf-8></title><meta charset=gbk>", "text/html"),
+    ("<head>" + " " * 1100 + "<meta charset='big5'>", "text/html"),
+], ids=range(3))
+def test_a_backslash_that_a_charset_swallows(head, media_type):
+    body = f'{head}<script>a="\xe1\\";{CODE}//"</script>'
+    assert "active.script-host-api" in found(body, media_type)
+
+
+def test_a_backslash_that_only_a_false_label_swallows():
+    body = ("<title><meta charset=shift_jis></title><meta charset=windows-1252>"
+            f'<script>a="\xe1\\"//";{CODE}</script>')
+    assert "active.script-host-api" in found(body)
