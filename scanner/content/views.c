@@ -147,10 +147,12 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
         add_named_anywhere(&chooser);
     if (escapes && !chooser.first_label)
         add_view(&chooser, "ISO-2022-JP");
-    if (span_find_byte(bytes, plain, 0) != NO_OFFSET)
-        chooser.views.items[chooser.views.count++] = (struct view){.converts = true};
-    else if (!chooser.has_ascii_view)
+    /* Browsers keep NULs, and only a byte order mark is sure to turn them from ASCII. */
+    bool nuls = span_find_byte(bytes, plain, 0) != NO_OFFSET;
+    if (!chooser.has_ascii_view && !(nuls && bom_length))
         add_view(&chooser, "UTF-8");
+    if (nuls)
+        chooser.views.items[chooser.views.count++] = (struct view){.converts = true};
     return chooser.views;
 }
 

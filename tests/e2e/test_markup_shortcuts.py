@@ -98,3 +98,7 @@ def test_a_backslash_that_only_a_false_label_swallows():
     body = ("<title><meta charset=shift_jis></title><meta charset=windows-1252>"
             f'<script>a="\xe1\\"//";{CODE}</script>')
     assert "active.script-host-api" in found(body)
+
+
+def test_text_that_only_looks_like_utf16_is_read_with_its_nuls():
+    assert "active.activex-risky" in found(f"<\0b\0<html><!\0-- >{OBJECT}-->")
