@@ -128,7 +128,7 @@ span charset_from_meta(span bytes) {
 static span head_after_bom(span bytes) {
     size_t bom_length;
     charset_from_bom(bytes, &bom_length);
-    return span_sub(bytes, bom_length, PRESCAN_LENGTH);
+    return span_from(bytes, bom_length);
 }
 
 span charset_from_xml_declaration(span bytes) {

@@ -1,5 +1,7 @@
 #include "scanner/base/view.h"
 
+#include "scanner/base/simd.h"
+
 /* Past this many strides, offsets are exact only once in a while, so that memory stays small. */
 enum { MOST_STRIDES = 1 << 18, SPARSE_DISTANCE = 1024 };
 
@@ -75,6 +77,60 @@ bool view_without(struct arena *arena, const struct region *source, span unwante
             view_note(&strides, (struct stride){start, at, 1, 1});
         buf_add(&text, kept);
         at += kept.len + unwanted.len;
+    }
+    return view_finish(view, source, &text, &strides);
+}
+
+enum shift { SHIFT_NONE, SHIFT_ASCII, SHIFT_KANA, SHIFT_PAIRS };
+enum { ESCAPE = 0x1b, SHIFT_LENGTH = 3 };
+
+static enum shift shift_at(span bytes, size_t at) {
+    unsigned char kind = span_at(bytes, at + 1), set = span_at(bytes, at + 2);
+    if (bytes.ptr[at] != ESCAPE)
+        return SHIFT_NONE;
+    if (kind == '$')
+        return set == '@' || set == 'B' ? SHIFT_PAIRS : SHIFT_NONE;
+    if (kind == '(' && (set == 'B' || set == 'J'))
+        return SHIFT_ASCII;
+    return kind == '(' && set == 'I' ? SHIFT_KANA : SHIFT_NONE;
+}
+
+bool iso2022_is_regular(span bytes) {
+    for (size_t at = 0; (at = span_skip_to(bytes, at, ESCAPE, ESCAPE, 0x0e, 0x0f)) < bytes.len;) {
+        enum shift shift = shift_at(bytes, at);
+        if (shift == SHIFT_NONE || shift == SHIFT_KANA)
+            return false;
+        size_t start = at += SHIFT_LENGTH;
+        if (shift == SHIFT_ASCII)
+            continue;
+        while (span_at(bytes, at) > ' ' && span_at(bytes, at) < 0x7f)
+            at++;
+        if ((at - start) % 2 || span_at(bytes, at) != ESCAPE)
+            return false;
+    }
+    return true;
+}
+
+bool view_of_iso2022(struct arena *arena, const struct region *source, struct region *view) {
+    span bytes = source->bytes;
+    struct buf text = buf_on(arena), strides = buf_on(arena);
+    bool ascii = true, just_shifted = false;
+    for (size_t at = 0; at < bytes.len;) {
+        enum shift shift = shift_at(bytes, at);
+        unsigned char c = bytes.ptr[at];
+        view_note(&strides, (struct stride){text.len, at, 1, 1});
+        if (shift) {
+            if (just_shifted)
+                buf_add_code_point(&text, 0xfffd);
+            ascii = shift == SHIFT_ASCII;
+            at += SHIFT_LENGTH;
+        } else if (ascii && c < 0x80 && c != ESCAPE && c != 0x0e && c != 0x0f) {
+            buf_add_byte(&text, bytes.ptr[at++]);
+        } else {
+            buf_add_code_point(&text, 0xfffd);
+            at = ascii ? at + 1 : span_find_byte(bytes, at + 1, ESCAPE);
+        }
+        just_shifted = shift;
     }
     return view_finish(view, source, &text, &strides);
 }

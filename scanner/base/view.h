@@ -17,5 +17,9 @@ bool view_finish(struct region *view, const struct region *source, const struct 
 /* The source with every `unwanted` left out. */
 bool view_without(struct arena *arena, const struct region *source, span unwanted,
                   struct region *view);
+/* The source as the Encoding Standard reads ISO-2022-JP, with U+FFFD for each stretch that is not
+ * ASCII. ICU recovers from faults in other ways, so the two differ unless the source is regular. */
+bool view_of_iso2022(struct arena *arena, const struct region *source, struct region *view);
+bool iso2022_is_regular(span bytes);
 
 #endif

@@ -4,6 +4,8 @@
 #include "scanner/base/lanes.h"
 #include "scanner/base/view.h"
 
+static const char browsers_iso2022[] = "ISO-2022-JP as in browsers";
+
 struct chooser {
     struct views views;
     span bytes;
@@ -105,6 +107,17 @@ static void add_named_anywhere(struct chooser *chooser) {
     }
 }
 
+/* A label can be a decoy, and a script or frame takes its charset from the page that loads it. */
+static void add_shifted_views(struct chooser *chooser) {
+    span bytes = chooser->bytes;
+    if (span_find(bytes, 0, SPAN("\x1b(")) == NO_OFFSET &&
+        span_find(bytes, 0, SPAN("\x1b$")) == NO_OFFSET)
+        return;
+    add_view(chooser, "ISO-2022-JP");
+    if (!iso2022_is_regular(bytes))
+        add_view(chooser, browsers_iso2022);
+}
+
 static const char *guess_unmarked(span bytes) {
     if (span_starts(bytes, SPAN("+/v")))
         return "UTF-7";
@@ -127,7 +140,7 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
         if (i == 0 || !span_ieq(labels[i], labels[i - 1]))
             add_label(&chooser, charset_canonical(labels[i]));
     /* Browsers honour a late meta element too, and escapes can hide markup behind it. */
-    bool escapes = classes & 1U << CLASS_HTML && span_find_byte(bytes, plain, 0x1b) != NO_OFFSET;
+    bool escapes = classes & ~(1U << CLASS_TEXT) && span_find_byte(bytes, plain, 0x1b) != NO_OFFSET;
     if (classes & 1U << CLASS_HTML)
         add_own_label(&chooser, escapes ? charset_from_meta_in(bytes) : charset_from_meta(bytes));
     if (classes & (1U << CLASS_XML | 1U << CLASS_HTML))
@@ -145,8 +158,8 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
         return chooser.views;
     if (chooser.may_hide && !bom_length && classes & 1U << CLASS_HTML)
         add_named_anywhere(&chooser);
-    if (escapes && !chooser.first_label)
-        add_view(&chooser, "ISO-2022-JP");
+    if (escapes && !bom_length)
+        add_shifted_views(&chooser);
     /* Browsers keep NULs, and only a byte order mark is sure to turn them from ASCII. */
     bool nuls = span_find_byte(bytes, plain, 0) != NO_OFFSET;
     if (!chooser.has_ascii_view && !(nuls && bom_length))
@@ -161,6 +174,8 @@ bool view_open(const struct view *view, const struct region *source, struct aren
     *text = region_slice(source, 0, source->bytes.len);
     if (!view->converts)
         return true;
+    if (view->charset == browsers_iso2022)
+        return view_of_iso2022(arena, source, text);
     return view->charset ? charset_view(arena, view->charset, source, text)
                          : view_without(arena, source, SPAN("\0"), text);
 }

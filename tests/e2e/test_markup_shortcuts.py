@@ -102,3 +102,15 @@ def test_a_backslash_that_only_a_false_label_swallows():
 
 def test_text_that_only_looks_like_utf16_is_read_with_its_nuls():
     assert "active.activex-risky" in found(f"<\0b\0<html><!\0-- >{OBJECT}-->")
+
+
+SPLIT_OBJECT = OBJECT.replace("<ob", "<ob\x1b(B")
+
+
+@pytest.mark.parametrize("body, media_type", [
+    (f"<title><meta charset=utf-8></title><meta charset=iso-2022-jp>{SPLIT_OBJECT}", "text/html"),
+    (f"<meta charset=iso-2022-jp>\x1b$B\n<!--\x1b(B{SPLIT_OBJECT}-->", "text/html"),
+    (f"<?xml version='1.0'{' ' * 1100}encoding='iso-2022-jp'?><a>{SPLIT_OBJECT}</a>", "text/xml"),
+], ids=range(3))
+def test_iso_2022_jp_is_read_as_browsers_read_it(body, media_type):
+    assert "active.activex-risky" in found(body, media_type)
