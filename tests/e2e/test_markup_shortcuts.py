@@ -114,3 +114,17 @@ SPLIT_OBJECT = OBJECT.replace("<ob", "<ob\x1b(B")
 ], ids=range(3))
 def test_iso_2022_jp_is_read_as_browsers_read_it(body, media_type):
     assert "active.activex-risky" in found(body, media_type)
+
+
+@pytest.mark.parametrize("body", [
+    f"<svg><script></b>{CODE}</script>",
+    f"<svg>{'<g>' * 70}<script><g/>{CODE}</script>",
+    f"<svg><script><a>{'<g>' * 70}</a>{CODE}</script>",
+], ids=range(3))
+def test_a_script_in_svg_is_read_to_its_end(body):
+    assert {"active.svg-script", "active.script-host-api"} <= found("<p>" + body)
+
+
+def test_too_many_stray_end_tags_leave_the_scan_incomplete():
+    report = scan("<p><svg>" + "<g>" * 5000 + "</x>" * 5000)
+    assert [gap["kind"] for gap in report["gaps"]] == ["markup"]

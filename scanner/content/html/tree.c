@@ -8,7 +8,12 @@
 #include "scanner/content/page/page.h"
 #include "scanner/content/xml/xml.h"
 
-enum { STACK_LIMIT = 64, TOKENS_PER_CHECK = 1 << 14, PASS_SHIFT = 24 };
+enum {
+    TOKENS_PER_CHECK = 1 << 14,
+    PASS_SHIFT = 24,
+    ALLOWANCE_BASE = 64 << 10,
+    ALLOWANCE_FACTOR = 32
+};
 
 enum way {
     WAY_STANDARD,
@@ -43,7 +48,8 @@ struct reader {
     size_t raw_starts[WAYS];
     /* How far searches have looked ahead, so that none is repeated. */
     size_t next_endif, conditional_end, island_end, code_end;
-    struct open_element stack[STACK_LIMIT];
+    size_t allowance; /* steps and bytes, for work that would not be linear otherwise */
+    struct buf stack; /* struct open_element */
 };
 
 static void read_all_ways(struct page *page, span text, bool conditional);
@@ -56,8 +62,26 @@ static void fork_at(struct reader *reader, enum way way, size_t offset) {
     reader->forks[way] = size_min(reader->forks[way], offset);
 }
 
+static bool spend(struct reader *reader, size_t cost) {
+    const struct analysis *analysis = reader->page->analysis;
+    if (cost < reader->allowance) {
+        reader->allowance -= cost;
+        return true;
+    }
+    if (reader->allowance && reader->page->scanning)
+        report_gap(analysis->report, GAP_LIMIT, "markup",
+                   analysis_site(analysis, page_offset(reader->page, reader->tokenizer.text)),
+                   "The HTML is too misnested to be read in every way that a browser might.");
+    reader->allowance = 0;
+    return false;
+}
+
+static const struct open_element *open_at(const struct reader *reader, size_t depth) {
+    return &BUF_ITEMS(&reader->stack, struct open_element)[depth - 1];
+}
+
 static const struct open_element *current(const struct reader *reader) {
-    return reader->depth ? &reader->stack[reader->depth - 1] : NULL;
+    return reader->depth ? open_at(reader, reader->depth) : NULL;
 }
 
 static void pop_to(struct reader *reader, size_t depth) {
@@ -86,20 +110,20 @@ static bool integrates(struct reader *reader, const struct token *tag,
 }
 
 static void push(struct reader *reader, const struct token *tag, enum vocabulary_id vocabulary) {
-    /* Past the limit the innermost element is replaced, which is right until an end tag comes. */
-    if (reader->depth == STACK_LIMIT) {
-        pop_to(reader, STACK_LIMIT - 1);
-        reader->unsure = true;
-    }
-    reader->stack[reader->depth++] = (struct open_element){tag->data, tag->element, vocabulary,
-                                                           integrates(reader, tag, vocabulary)};
+    reader->stack.len = reader->depth * sizeof(struct open_element);
+    struct open_element *open = BUF_PUSH(&reader->stack, struct open_element);
+    if (!open)
+        return;
+    *open = (struct open_element){tag->data, tag->element, vocabulary,
+                                  integrates(reader, tag, vocabulary)};
+    reader->depth++;
     reader->tokenizer.cdata = vocabulary != HTML;
     reader->page->depth = reader->outer_depth + reader->depth;
 }
 
 static void break_out(struct reader *reader) {
     size_t depth = reader->depth;
-    while (depth && !reader->stack[depth - 1].integrates)
+    while (depth && !open_at(reader, depth)->integrates)
         depth--;
     pop_to(reader, depth);
 }
@@ -243,7 +267,7 @@ static void take_start_tag(struct reader *reader, const struct token *tag) {
     } else {
         if (tag->traits & RAW)
             expect_token_at_end(reader, tag, WAY_LEGACY);
-        if (tag->self_closing)
+        if (tag->self_closing && reader->depth)
             pop_to(reader, reader->depth - 1);
     }
 }
@@ -252,8 +276,8 @@ static void close_foreign(struct reader *reader, const struct token *tag) {
     if (tag->element == ELEMENT_P || tag->element == ELEMENT_BR)
         break_out(reader);
     bool crossed_html = false, integrated = false;
-    for (size_t depth = reader->depth; depth; depth--) {
-        const struct open_element *open = &reader->stack[depth - 1];
+    for (size_t depth = reader->depth; depth && spend(reader, 1); depth--) {
+        const struct open_element *open = open_at(reader, depth);
         if (span_ieq(open->name, tag->data)) {
             /* An HTML element that is still open may make a browser ignore the tag. */
             reader->unsure |= crossed_html;
@@ -265,7 +289,9 @@ static void close_foreign(struct reader *reader, const struct token *tag) {
     }
     /* It may close an HTML element around the foreign content, or be ignored. */
     reader->unsure |= reader->depth > 0;
-    if (!integrated && tag->element != ELEMENT_OTHER && !(tag->traits & VOID))
+    /* A script or style sheet that is open would go on if the tag is ignored. */
+    if (!integrated && tag->element != ELEMENT_OTHER && !(tag->traits & VOID) &&
+        !reader->page->bodies.len)
         pop_to(reader, 0);
 }
 
@@ -352,15 +378,19 @@ static void read_tokens(struct reader *reader) {
             break;
     }
     pop_to(reader, 0);
+    buf_free(&reader->stack);
 }
 
 static void reader_start(struct reader *reader, struct page *page, struct tokenizer tokenizer,
                          enum way way) {
-    memset(reader, 0, offsetof(struct reader, stack));
-    reader->page = page;
-    reader->tokenizer = tokenizer;
-    reader->way = way;
-    reader->outer_depth = page->depth;
+    *reader = (struct reader){
+        .page = page,
+        .tokenizer = tokenizer,
+        .way = way,
+        .outer_depth = page->depth,
+        .allowance = size_add(size_mul(tokenizer.text.len, ALLOWANCE_FACTOR), ALLOWANCE_BASE),
+        .stack = buf_on(page->analysis->arena),
+    };
     for (size_t i = 0; i < WAYS; i++)
         reader->forks[i] = NO_OFFSET;
 }
