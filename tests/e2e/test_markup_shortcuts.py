@@ -128,3 +128,25 @@ def test_a_script_in_svg_is_read_to_its_end(body):
 def test_too_many_stray_end_tags_leave_the_scan_incomplete():
     report = scan("<p><svg>" + "<g>" * 5000 + "</x>" * 5000)
     assert [gap["kind"] for gap in report["gaps"]] == ["markup"]
+
+
+@pytest.mark.parametrize("body", [
+    f'<svg><foreignObject><noscript><p title="</noscript></foreignObject><style>{OBJECT}">',
+    f"<div><svg><desc></x></desc></div><style><!--</style><svg></b><style><p>{OBJECT}</style>",
+    f"<svg></b><![CDATA[><!--]]><p>{OBJECT}-->",
+], ids=range(3))
+def test_two_doubtful_stretches_may_go_different_ways(body):
+    assert "active.activex-risky" in found("<br>" + body)
+
+
+@pytest.mark.parametrize("body", [
+    f"<svg></b><script>{CODE.replace('A', '&#65;')}</script>",
+    f"<x-y><svg></x-y><script>//<!--\n{CODE}//--></script>",
+    f"<table><svg><desc><td></td></desc><script>//<!--\n{CODE}//--></script>",
+], ids=range(3))
+def test_a_script_that_may_or_may_not_be_in_svg_is_read_both_ways(body):
+    assert "active.script-host-api" in found("<br>" + body)
+
+
+def test_a_frame_inside_a_script_inside_a_frameset_is_found():
+    assert "url.unc" in found("<html><frameset><script><frame src=file://a.invalid/s/a></script>")

@@ -1,7 +1,7 @@
 /* Reads HTML with as much of the standard's tree construction (§13.2.6) as decides what is a tag:
  * raw text, and foreign content with its integration points.
  *
- * Readers do not all agree on that, so a stretch may be read up to three times. The first reading
+ * Readers do not all agree on that, so a stretch may be read up to four times. The first reading
  * is a current browser's with scripts off, and gives the references. The others begin where they
  * would first part from it, which in ordinary pages is nowhere. */
 #include "scanner/content/markup.h"
@@ -19,7 +19,7 @@ enum way {
     WAY_STANDARD,
     WAY_SCRIPTED, /* `noscript` holds raw text */
     WAY_LEGACY,   /* that too, and there is no foreign content */
-    WAY_PLAIN,    /* what may not be raw text is markup */
+    WAY_PLAIN,    /* what may not be raw text is markup, and is read on from its end too */
     WAYS
 };
 
@@ -33,6 +33,16 @@ struct open_element {
     bool integrates; /* start tags inside it are HTML */
 };
 
+/* Each doubtful stretch may be text or markup, whatever the others are. All those readings are
+ * followed, each until it meets a token that another has read. */
+struct branches {
+    struct buf starts;   /* size_t: offsets still to read from */
+    unsigned char *seen; /* a bit for each offset at which a token was read */
+    struct {
+        size_t start, end;
+    } contents[ELEMENT_COUNT]; /* the latest of each element */
+};
+
 struct reader {
     struct page *page;
     struct tokenizer tokenizer;
@@ -42,14 +52,17 @@ struct reader {
     /* Without the whole tree, it may be unknown whether a browser is still in foreign content, or
      * ignores the tags that open raw text. `select` and `frameset` leave no doubt of `script`. */
     bool unsure, unsure_but_of_script;
+    bool in_frameset;
     bool bare_template; /* a `col` now would make a template ignore all other tags */
     size_t forks[WAYS];
     size_t raw_ends[WAYS]; /* of the text that another way takes for raw; 0 if there is none */
     size_t raw_starts[WAYS];
+    size_t noscript_depth;
     /* How far searches have looked ahead, so that none is repeated. */
-    size_t next_endif, conditional_end, island_end, code_end;
-    size_t allowance; /* steps and bytes, for work that would not be linear otherwise */
-    struct buf stack; /* struct open_element */
+    size_t next_endif, conditional_end, island_end;
+    size_t allowance;          /* steps and bytes, for work that would not be linear otherwise */
+    struct branches *branches; /* only in WAY_PLAIN */
+    struct buf stack;          /* struct open_element */
 };
 
 static void read_all_ways(struct page *page, span text, bool conditional);
@@ -173,6 +186,8 @@ static void expect_token_at_end(struct reader *reader, const struct token *tag, 
         return;
     reader->raw_starts[way] = offset_of(reader, tag->source);
     reader->raw_ends[way] = content_end(reader, tag);
+    if (way == WAY_SCRIPTED)
+        reader->noscript_depth = reader->depth;
 }
 
 static void check_expected_tokens(struct reader *reader, const struct token *token) {
@@ -183,15 +198,52 @@ static void check_expected_tokens(struct reader *reader, const struct token *tok
             continue;
         if (start != end)
             fork_at(reader, way, reader->raw_starts[way]);
+        /* The other way lacks what was opened meanwhile, and a fork lacks what was open before. */
+        if (way == WAY_SCRIPTED)
+            reader->unsure |=
+                start == end ? reader->depth != reader->noscript_depth : reader->noscript_depth > 0;
         reader->raw_ends[way] = 0;
     }
 }
 
 static bool holds_markup(span text) {
     for (size_t at = 0; (at = span_find_byte(text, at, '<')) != NO_OFFSET; at++)
-        if (ascii_is_alpha(span_at(text, at + 1)) || span_at(text, at + 1) == '!')
+        if (ascii_is_alpha(span_at(text, at + 1)) || span_at(text, at + 1) == '!' ||
+            span_at(text, at + 1) == '/' || span_at(text, at + 1) == '?')
             return true;
     return false;
+}
+
+static bool holds_reference(span text) {
+    for (size_t at = 0; (at = span_find_byte(text, at, '&')) != NO_OFFSET;) {
+        size_t name = ++at;
+        while (ascii_is_alnum(span_at(text, at)))
+            at++;
+        if (span_at(text, name) == '#' || (at > name && span_at(text, at) == ';'))
+            return true;
+    }
+    return false;
+}
+
+static bool holds_code(const struct token *tag) {
+    return tag->element == ELEMENT_SCRIPT || tag->element == ELEMENT_STYLE;
+}
+
+/* Whether a browser might read as something else what is taken for the element's raw text. */
+static bool is_doubtful(const struct reader *reader, const struct token *tag, span text) {
+    if (reader->unsure)
+        return holds_markup(text) || (holds_code(tag) && holds_reference(text));
+    return reader->unsure_but_of_script && tag->element != ELEMENT_SCRIPT && holds_markup(text);
+}
+
+/* For an element that is taken for foreign, but may be HTML's. */
+static void fork_if_doubtful(struct reader *reader, const struct token *tag) {
+    if (!reader->page->scanning || reader->branches || reader->forks[WAY_PLAIN] != NO_OFFSET)
+        return;
+    span text =
+        span_between(reader->tokenizer.text, reader->tokenizer.at, content_end(reader, tag));
+    if (is_doubtful(reader, tag, text))
+        fork_at(reader, WAY_PLAIN, offset_of(reader, tag->source));
 }
 
 static void read_raw_text(struct reader *reader, const struct token *tag) {
@@ -199,21 +251,57 @@ static void read_raw_text(struct reader *reader, const struct token *tag) {
     size_t end = content_end(reader, tag);
     span text = span_between(reader->tokenizer.text, reader->tokenizer.at, end);
     bool script = tag->element == ELEMENT_SCRIPT;
-    if ((reader->unsure || (reader->unsure_but_of_script && !script)) && holds_markup(text))
-        fork_at(reader, WAY_PLAIN, reader->tokenizer.at);
+    /* A frameset ignores the tag of a script too, and then shows the frames in it. */
+    reader->unsure |= reader->in_frameset && script && span_icontains(text, SPAN("<frame"));
+    if (is_doubtful(reader, tag, text))
+        fork_at(reader, WAY_PLAIN, offset_of(reader, tag->source));
     reader->tokenizer.at = end;
     page_raw_text(page, tag, text);
     if (script && page->scanning && page_script_kind(page, tag) == KIND_XML)
         xml_read_island(page, tag, text);
 }
 
-/* Where its content is taken for markup, an element still holds code for some reader. */
-static void read_code_too(struct reader *reader, const struct token *tag) {
+static void branch_at(struct reader *reader, size_t offset) {
+    if (offset < reader->tokenizer.text.len)
+        buf_add(&reader->branches->starts, span_of(&offset, sizeof offset));
+}
+
+/* The element's content is taken for markup here, but may be raw text, and then code. */
+static void branch_after_content(struct reader *reader, const struct token *tag) {
     size_t start = reader->tokenizer.at;
-    if (start <= reader->code_end)
+    __typeof__(*reader->branches->contents) *known = &reader->branches->contents[tag->element];
+    /* Only in a script does the end depend on where the content starts. */
+    if (tag->element != ELEMENT_SCRIPT && start >= known->start && start <= known->end)
         return;
-    reader->code_end = content_end(reader, tag);
-    page_raw_text(reader->page, tag, span_between(reader->tokenizer.text, start, reader->code_end));
+    size_t end = content_end(reader, tag);
+    if (!spend(reader, end - start))
+        return;
+    bool nested = start >= known->start && end == known->end;
+    known->start = start;
+    known->end = end;
+    branch_at(reader, end);
+    if (holds_code(tag) && !nested)
+        page_raw_text(reader->page, tag, span_between(reader->tokenizer.text, start, end));
+}
+
+/* In foreign content it is a CDATA section, and elsewhere a comment up to the first ">". */
+static void branch_after_cdata(struct reader *reader, const struct token *token) {
+    span text = reader->tokenizer.text;
+    span close = token->kind == TOKEN_CDATA ? SPAN(">") : SPAN("]]>");
+    size_t start = offset_of(reader, token->source);
+    size_t end = size_min(size_add(span_find(text, start, close), close.len), text.len);
+    if (spend(reader, end - start))
+        branch_at(reader, end);
+}
+
+/* False if this branch has come to a token that was read before. */
+static bool is_new_token(struct reader *reader, const struct token *token) {
+    size_t start = offset_of(reader, token->source);
+    unsigned char *seen = &reader->branches->seen[start / 8],
+                  bit = (unsigned char)(1U << start % 8);
+    bool is_new = !(*seen & bit);
+    *seen |= bit;
+    return spend(reader, token->text.len + token->source.len) && is_new;
 }
 
 /* Current browsers read on as HTML inside an island, and so does this reader. */
@@ -230,6 +318,7 @@ static void read_island(struct reader *reader, const struct token *tag) {
 }
 
 static void steer(struct reader *reader, const struct token *tag) {
+    reader->in_frameset |= tag->element == ELEMENT_FRAMESET;
     if (tag->element == ELEMENT_SELECT || tag->element == ELEMENT_FRAMESET)
         reader->unsure_but_of_script = true;
     else if (tag->element == ELEMENT_TEMPLATE)
@@ -244,12 +333,25 @@ static void steer(struct reader *reader, const struct token *tag) {
         reader->tokenizer.at = content_end(reader, tag);
 }
 
+/* If the foreign content lies in a table, these close it from inside an integration point. */
+static bool belongs_to_table(const struct token *tag) {
+    static const span names[] = {SPAN_INIT("caption"), SPAN_INIT("col"),   SPAN_INIT("colgroup"),
+                                 SPAN_INIT("table"),   SPAN_INIT("tbody"), SPAN_INIT("td"),
+                                 SPAN_INIT("tfoot"),   SPAN_INIT("th"),    SPAN_INIT("thead"),
+                                 SPAN_INIT("tr")};
+    return span_in(tag->data, names, COUNT_OF(names));
+}
+
 static void take_start_tag(struct reader *reader, const struct token *tag) {
     static const span names[] = {SPAN_INIT("html"), SPAN_INIT("svg"), SPAN_INIT("mathml")};
     struct page *page = reader->page;
     enum vocabulary_id vocabulary =
         reader->depth || tag->traits & STEERS ? vocabulary_of(reader, tag) : HTML;
+    /* Where it may be SVG's, its text is gathered as there: with references, and without tags. */
+    if (reader->branches && reader->unsure && vocabulary == HTML && holds_code(tag))
+        vocabulary = SVG;
     bool html = vocabulary == HTML;
+    reader->unsure |= reader->depth && html && belongs_to_table(tag);
     bool raw = html && tag->traits & RAW &&
                (reader->way != WAY_PLAIN || (tag->element == ELEMENT_SCRIPT && !reader->unsure));
     if (!html || (reader->depth && !(tag->traits & VOID)))
@@ -257,14 +359,16 @@ static void take_start_tag(struct reader *reader, const struct token *tag) {
     reader->bare_template &= !(tag->traits & BREAKS_OUT);
     page->vocabulary = names[vocabulary];
     page_start_tag(page, tag);
+    if (reader->branches && !raw && (tag->traits & RAW || tag->element == ELEMENT_NOSCRIPT))
+        branch_after_content(reader, tag);
     if (raw) {
         read_raw_text(reader, tag);
     } else if (html) {
         if (tag->traits & STEERS)
             steer(reader, tag);
-        else if (tag->element == ELEMENT_SCRIPT || tag->element == ELEMENT_STYLE)
-            read_code_too(reader, tag);
     } else {
+        if (reader->unsure && (tag->traits & RAW || tag->element == ELEMENT_NOSCRIPT))
+            fork_if_doubtful(reader, tag);
         if (tag->traits & RAW)
             expect_token_at_end(reader, tag, WAY_LEGACY);
         if (tag->self_closing && reader->depth)
@@ -300,7 +404,7 @@ static void take_end_tag(struct reader *reader, const struct token *tag) {
     if (reader->depth)
         close_foreign(reader, tag);
     if (tag->element == ELEMENT_SELECT)
-        reader->unsure_but_of_script = false;
+        reader->unsure_but_of_script = reader->in_frameset;
     reader->bare_template |= tag->element == ELEMENT_TEMPLATE;
 }
 
@@ -343,6 +447,12 @@ static void read_conditional(struct reader *reader, const struct token *comment)
 }
 
 static void take_other(struct reader *reader, const struct token *token) {
+    if (reader->unsure && span_starts(token->source, SPAN("<![CDATA["))) {
+        if (reader->branches)
+            branch_after_cdata(reader, token);
+        else
+            fork_at(reader, WAY_PLAIN, offset_of(reader, token->source));
+    }
     if (token->kind == TOKEN_COMMENT) {
         page_comment(reader->page, token);
         if (span_istarts(token->data, SPAN("[if")))
@@ -364,6 +474,8 @@ static void read_tokens(struct reader *reader) {
         tokenizer_next(&reader->tokenizer, &token);
         if (token.text.len && (page->scanning || page->bodies.len))
             page_text(page, token.text, false);
+        if (reader->branches && !is_new_token(reader, &token))
+            break;
         if (reader->raw_ends[WAY_SCRIPTED] | reader->raw_ends[WAY_LEGACY])
             check_expected_tokens(reader, &token);
         if (token.kind == TOKEN_START_TAG)
@@ -379,6 +491,24 @@ static void read_tokens(struct reader *reader) {
     }
     pop_to(reader, 0);
     buf_free(&reader->stack);
+}
+
+static void read_branches(struct reader *reader) {
+    struct arena *arena = reader->page->analysis->arena;
+    struct buf seen = buf_on(arena);
+    struct branches branches = {.starts = buf_on(arena),
+                                .seen = buf_push(&seen, reader->tokenizer.text.len / 8 + 1)};
+    reader->branches = &branches;
+    branch_at(reader, reader->tokenizer.at);
+    for (size_t i = 0; branches.seen && reader->allowance &&
+                       i < BUF_COUNT(&branches.starts, size_t) && !budget_spent(arena->budget);
+         i++) {
+        reader->tokenizer.at = BUF_ITEMS(&branches.starts, size_t)[i];
+        read_tokens(reader);
+    }
+    reader->branches = NULL;
+    buf_free(&branches.starts);
+    buf_free(&seen);
 }
 
 static void reader_start(struct reader *reader, struct page *page, struct tokenizer tokenizer,
@@ -415,7 +545,9 @@ static void read_all_ways(struct page *page, span text, bool conditional) {
         bool unsure = reader.unsure;
         reader_start(&reader, page, tokenizer, way);
         reader.unsure = unsure;
-        read_tokens(&reader);
+        (way == WAY_PLAIN ? read_branches : read_tokens)(&reader);
+        if (reader.unsure)
+            fork_at(&reader, WAY_PLAIN, forks[way]);
         for (enum way later = way + 1; later < WAYS; later++)
             forks[later] = size_min(forks[later], reader.forks[later]);
         page->analysis = first;
