@@ -150,3 +150,13 @@ def test_a_script_that_may_or_may_not_be_in_svg_is_read_both_ways(body):
 
 def test_a_frame_inside_a_script_inside_a_frameset_is_found():
     assert "url.unc" in found("<html><frameset><script><frame src=file://a.invalid/s/a></script>")
+
+
+@pytest.mark.parametrize("head, media_type", [
+    ("<p><svg><noscript/></svg>", "text/html"),
+    ("<p><svg></b><noscript>", "text/html"),
+    ("<html xmlns='http://www.w3.org/1999/xhtml'><noscript/>", "application/xhtml+xml"),
+], ids=range(3))
+def test_only_the_noscript_of_html_excuses_a_refresh(head, media_type):
+    refresh = "<meta http-equiv='refresh' content='0;url=https://a.invalid/'/>"
+    assert "active.auto-redirect" in found(head + refresh, media_type)

@@ -319,6 +319,7 @@ static void read_island(struct reader *reader, const struct token *tag) {
 
 static void steer(struct reader *reader, const struct token *tag) {
     reader->in_frameset |= tag->element == ELEMENT_FRAMESET;
+    reader->page->in_noscript |= tag->element == ELEMENT_NOSCRIPT && !reader->unsure;
     if (tag->element == ELEMENT_SELECT || tag->element == ELEMENT_FRAMESET)
         reader->unsure_but_of_script = true;
     else if (tag->element == ELEMENT_TEMPLATE)
@@ -541,6 +542,7 @@ static void read_all_ways(struct page *page, span text, bool conditional) {
         again.document.pass += (unsigned)way << PASS_SHIFT;
         page->analysis = &again;
         page->references = REFERENCES_REPEAT;
+        page->in_noscript = false;
         tokenizer.at = forks[way];
         bool unsure = reader.unsure;
         reader_start(&reader, page, tokenizer, way);

@@ -308,9 +308,6 @@ static void enter_element(struct page *page, const struct token *tag) {
         if (page->svg_depth && !page->foreign_object_depth)
             page->foreign_object_depth = page->depth;
         break;
-    case ELEMENT_NOSCRIPT:
-        page->in_noscript = true;
-        break;
     case ELEMENT_HANDLER:
         if (page->xml && page->svg_depth)
             open_body(page, tag);
