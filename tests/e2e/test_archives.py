@@ -255,6 +255,15 @@ def test_a_file_inside_text(encode, line_end):
     assert contents(scan(text.replace(b"\n", line_end))) == digests({"b.bin": PE_HEADER})
 
 
+@pytest.mark.parametrize("usual, odd", [
+    (b"begin 644", b"begin  644"), (b"644", b"0000644"), (b"bin\n", b"bin\n\n"),
+    (b"\nK", b"    \nK")])
+def test_uuencode_as_loosely_as_decoders_take_it(usual, odd):
+    assert usual in uuencoded(PE_HEADER)
+    text = b"See below.\n" + uuencoded(PE_HEADER).replace(usual, odd, 1)
+    assert contents(scan(text)) == digests({"b.bin": PE_HEADER})
+
+
 def test_prose_that_starts_with_begin():
     report = scan(b"We will\nbegin 100 days from now,\nand end later.\n")
     assert len(report["parts"]) == 1 and report["verdict"] == "clean"

@@ -13,20 +13,31 @@ static bool is_uuencoded(span line) {
     return line.len && size && line.len <= length + 2;
 }
 
+static bool take_mode(span *heading) {
+    *heading = span_trim_start(*heading);
+    size_t digits = 0;
+    while (ascii_is_digit(span_at(*heading, digits)))
+        digits++;
+    *heading = span_from(*heading, digits);
+    return digits;
+}
+
 /* Each decoder is given the rest of the opening line, and moves `*rest` past what it decodes. It
  * gives the file's name, or an absent span if this was only prose. */
 static span decode_uu(span heading, span *rest, struct buf *out) {
-    span mode = span_cut(&heading, ' '), following = *rest;
-    size_t number;
-    if (mode.len > 6 || !span_to_size(mode, &number) || !is_uuencoded(loose_cut_line(&following)))
+    if (!take_mode(&heading))
         return NO_SPAN;
-    *rest = span_from(*rest, uu_decode(out, *rest));
+    span lines = span_sub(*rest, 0, uu_decode(out, *rest)), first = *rest;
+    span last = span_from(lines, loose_line_start(lines, 0, loose_break_before(lines, lines.len)));
+    /* Decoders forgive any line, so one that is closed need not begin well. */
+    if (!is_uuencoded(loose_cut_line(&first)) && !span_ieq(span_trim(last), SPAN("end")))
+        return NO_SPAN;
+    *rest = span_from(*rest, lines.len);
     return span_trim(heading);
 }
 
 static span decode_uu_base64(span heading, span *rest, struct buf *out) {
-    size_t mode;
-    if (!span_to_size(span_cut(&heading, ' '), &mode))
+    if (!take_mode(&heading))
         return NO_SPAN;
     span data = span_sub(*rest, 0, loose_find_line(*rest, 0, SPAN("====")));
     base64_decode(out, data, PADDING_RESTARTS);
