@@ -17,6 +17,7 @@ import pytest
 
 from support.archives import (GIF, PE_HEADER, cab_of, mail, png, rar4_of, rar5_of, tar_of, tnef,
                               zip_of)
+from support.compound import compound, oledata
 from support.outcome import contents, gaps, severities
 from support.program import ids, scan
 
@@ -178,6 +179,23 @@ HARMLESS, HARMFUL = zip_of({"a.txt": b"text"}), zip_of({"b.bin": PE_HEADER})
 ], ids=lambda data: str(len(data)))
 def test_a_member_that_only_some_programs_find(data):
     assert "spoof.executable" in ids(scan(data)["findings"])
+
+
+@pytest.mark.parametrize("front", [
+    bz2.compress(b"text"), cab_of({"a.txt": b"text"}), compound({"a": b"text"}), oledata(b"text"),
+    b"\1\2\3" + cab_of({"a.txt": b"text"}), HARMLESS,
+], ids=["bzip2", "cab", "compound", "oledata", "junk and cab", "zip"])
+@pytest.mark.parametrize("archive, name, media_type", [
+    (HARMFUL, "a.zip", "application/octet-stream"), (HARMFUL, "a.cab", "application/zip"),
+    (rar5_of({"b.bin": PE_HEADER}), "a.rar", "application/octet-stream"),
+], ids=["zip by name", "zip by type", "rar"])
+def test_the_claimed_archive_is_found_behind_another(front, archive, name, media_type):
+    assert "spoof.executable" in ids(scan(mail(front + archive, name, media_type))["findings"])
+
+
+def test_a_zip_of_any_version_is_found_far_from_the_end():
+    data = b"Text. " * 99 + with_bytes(HARMFUL, 4, b"\x0a") + b"x" * 70000
+    assert "spoof.executable" in ids(scan(mail(data, "a.zip"))["findings"])
 
 
 def test_both_names_of_a_zip_member_are_judged():

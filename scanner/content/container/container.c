@@ -83,22 +83,55 @@ static bool open_format(const struct analysis *analysis, enum file_format format
     return reader->open || reader->by_libarchive;
 }
 
-/* Archivers search for their signature, so other data may come first. A program may hide so too. */
-static bool open_embedded(const struct analysis *analysis) {
-    static const span signatures[] = {SPAN_INIT("Rar!\x1A\7"), SPAN_INIT("7z\xBC\xAF\x27\x1C"),
-                                      SPAN_INIT("MSCF\0\0\0\0"), SPAN_INIT("PK\3\4\x14\0")};
+/* Archivers search for their signature, so other data may come first. */
+static const struct {
+    enum file_format format;
+    span signature;
+} sought[] = {{FILE_RAR, SPAN_INIT("Rar!\x1A\7")},
+              {FILE_SEVEN_ZIP, SPAN_INIT("7z\xBC\xAF\x27\x1C")},
+              {FILE_CAB, SPAN_INIT("MSCF\0\0\0\0")},
+              {FILE_ZIP, SPAN_INIT("PK\3\4\x14\0")}};
+
+/* Gives the family of what stands at `offset`. */
+static enum file_format pass_embedded(const struct analysis *analysis, size_t offset) {
+    struct child child = {.origin = "embedded-file",
+                          .bytes = span_from(analysis_bytes(analysis), offset),
+                          .offset = offset,
+                          .hidden = true};
+    const struct part *part = offset == NO_OFFSET ? NULL : analysis_child(analysis, &child);
+    return part ? format_family(format_of_type(part->detected_type)) : FILE_UNKNOWN;
+}
+
+/* The first archive or program behind other data. */
+static enum file_format open_embedded(const struct analysis *analysis) {
     span bytes = analysis_bytes(analysis);
     size_t first = 0;
     while ((first = span_find(bytes, first + 1, SPAN("MZ"))) != NO_OFFSET &&
            !is_pe(span_from(bytes, first)))
         continue;
-    for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        first = size_min(first, span_find(bytes, 1, signatures[i]));
-    struct child child = {.origin = "embedded-file",
-                          .bytes = span_from(bytes, first),
-                          .offset = first,
-                          .hidden = true};
-    return first != NO_OFFSET && analysis_child(analysis, &child);
+    for (size_t i = 0; i < COUNT_OF(sought); i++)
+        first = size_min(first, span_find(bytes, 1, sought[i].signature));
+    return pass_embedded(analysis, first);
+}
+
+static bool is_zip(enum file_format family) {
+    return family == FILE_ZIP || family == FILE_JAR;
+}
+
+/* The archiver that a claim calls up finds its own format, whatever else the part is. */
+static void open_claimed(const struct analysis *analysis, enum file_format claimed,
+                         enum file_format opened) {
+    span bytes = analysis_bytes(analysis);
+    if (claimed == opened || (is_zip(claimed) && is_zip(opened)))
+        return;
+    if (is_zip(claimed) && zip_directory(bytes).entries.len)
+        open_format(analysis, FILE_ZIP);
+    else if (is_zip(claimed))
+        pass_embedded(analysis, span_find(bytes, 1, SPAN("PK\3\4")));
+    else
+        for (size_t i = 0; i < COUNT_OF(sought); i++)
+            if (sought[i].format == claimed)
+                pass_embedded(analysis, span_find(bytes, 1, sought[i].signature));
 }
 
 /* A session key packet (RFC 4880 5.1, 5.3) says too little to be a signature without a claim. */
@@ -120,14 +153,20 @@ static bool is_companion_file(const struct part *part, span bytes) {
            (span_starts(name, SPAN("~$")) && bytes.len <= LONGEST_OWNER_FILE);
 }
 
-/* The container that the part's name or type promises, or FILE_UNKNOWN. */
-static enum file_format claimed_format(const struct part *part) {
-    enum file_format claims[] = {format_of_extension(name_extension(part->filename)),
-                                 format_of_type(part->declared_type)};
-    for (size_t i = 0; i < COUNT_OF(claims); i++)
-        if (readers[format_family(claims[i])].format)
-            return format_family(claims[i]);
-    return FILE_UNKNOWN;
+/* The containers that a part's name and its type promise, or FILE_UNKNOWN. */
+struct promises {
+    enum file_format first, second;
+};
+
+static enum file_format container_family(enum file_format format) {
+    return readers[format_family(format)].format ? format_family(format) : FILE_UNKNOWN;
+}
+
+static struct promises promises_of(const struct part *part) {
+    enum file_format named = container_family(format_of_extension(name_extension(part->filename)));
+    enum file_format typed = container_family(format_of_type(part->declared_type));
+    return named == FILE_UNKNOWN || named == typed ? (struct promises){typed, FILE_UNKNOWN}
+                                                   : (struct promises){named, typed};
 }
 
 /* Binary data that has no signature of its own. False if it is none of these. */
@@ -142,27 +181,32 @@ static bool open_unknown(const struct analysis *analysis) {
     return true;
 }
 
-/* For a part that does not begin as a container does. */
-static void search_for_container(const struct analysis *analysis, struct content_type detected) {
+/* For a part that does not begin as a container does. Gives the family of what it finds. */
+static enum file_format search_for_container(const struct analysis *analysis,
+                                             struct content_type detected,
+                                             enum file_format claimed) {
     const struct part *part = analysis->document.part;
     bool unknown = detected.class == CLASS_UNKNOWN;
     if (unknown && open_unknown(analysis))
-        return;
-    enum file_format claimed = claimed_format(part);
+        return FILE_UNKNOWN;
     bool suspect = claimed != FILE_UNKNOWN || part->hidden;
     if (!suspect && !unknown && detected.class != CLASS_EXECUTABLE &&
         detected.class != CLASS_OPAQUE)
-        return;
+        return FILE_UNKNOWN;
+    enum file_format found = FILE_UNKNOWN;
     if (zip_directory(analysis_bytes(analysis)).entries.len)
-        open_format(analysis, FILE_ZIP);
+        open_format(analysis, found = FILE_ZIP);
     else if (claimed == FILE_PKCS7 && detected.class == CLASS_TEXT)
-        open_format(analysis, FILE_PKCS7);
-    else if (suspect && !open_embedded(analysis) && unknown && claimed != FILE_UNKNOWN &&
-             !is_companion_file(part, analysis_bytes(analysis)))
+        open_format(analysis, found = FILE_PKCS7);
+    else if (suspect)
+        found = open_embedded(analysis);
+    if (found == FILE_UNKNOWN && unknown && claimed != FILE_UNKNOWN &&
+        !is_companion_file(part, analysis_bytes(analysis)))
         report_gap(analysis->report, GAP_DAMAGED, readers[claimed].format,
                    analysis_site(analysis, 0),
                    "This part claims to be %s data, and is in no format that can be opened.",
                    readers[claimed].format);
+    return found;
 }
 
 static bool is_plain_text(const struct part *part, struct content_type detected) {
@@ -171,23 +215,34 @@ static bool is_plain_text(const struct part *part, struct content_type detected)
     return detected.class == CLASS_TEXT;
 }
 
-bool container_analyse(const struct analysis *analysis, struct content_type detected) {
+static void open_text(const struct analysis *analysis, struct content_type detected) {
     const struct part *part = analysis->document.part;
-    if (!analysis->facts || detected.class == CLASS_EMPTY || detected.class == CLASS_MIME)
-        return false;
-    if (detected.class == CLASS_CONTAINER || detected.class == CLASS_EXECUTABLE) {
-        enum file_format family = format_family(format_of_type(detected.name));
-        if (family == FILE_COMPOUND)
-            return ole_open(analysis);
-        if (readers[family].format)
-            return open_format(analysis, family);
-    }
-    search_for_container(analysis, detected);
     if (span_eq(part->declared_type, VBA_TYPE))
         vba_code_analyse(analysis);
     else if (is_plain_text(part, detected))
         text_attachments_open(analysis);
     if (detected.class == CLASS_XML || span_iends(part->filename, SPAN(".rels")))
         office_xml_open(analysis);
-    return false;
+}
+
+bool container_analyse(const struct analysis *analysis, struct content_type detected) {
+    if (!analysis->facts || detected.class == CLASS_EMPTY)
+        return false;
+    struct promises promises = promises_of(analysis->document.part);
+    bool binary = detected.class == CLASS_CONTAINER || detected.class == CLASS_EXECUTABLE;
+    enum file_format family = binary ? format_family(format_of_type(detected.name)) : FILE_UNKNOWN;
+    bool opened = false;
+    if (family == FILE_COMPOUND) {
+        opened = ole_open(analysis);
+    } else if (readers[family].format) {
+        opened = open_format(analysis, family);
+    } else if (detected.class != CLASS_MIME) {
+        family = search_for_container(analysis, detected, promises.first);
+        open_text(analysis, detected);
+    }
+    if (promises.first != FILE_UNKNOWN) {
+        open_claimed(analysis, promises.first, family);
+        open_claimed(analysis, promises.second, family);
+    }
+    return opened;
 }
