@@ -17,7 +17,7 @@ import pytest
 
 from support.archives import (GIF, PE_HEADER, cab_of, mail, png, rar4_of, rar5_of, tar_of, tnef,
                               zip_of)
-from support.compound import compound, oledata
+from support.compound import compound, oledata, padded, vba_project
 from support.outcome import contents, gaps, severities
 from support.program import ids, scan
 
@@ -196,6 +196,19 @@ def test_the_claimed_archive_is_found_behind_another(front, archive, name, media
 def test_a_zip_of_any_version_is_found_far_from_the_end():
     data = b"Text. " * 99 + with_bytes(HARMFUL, 4, b"\x0a") + b"x" * 70000
     assert "spoof.executable" in ids(scan(mail(data, "a.zip"))["findings"])
+
+
+@pytest.mark.parametrize("data, finding", [
+    (PE_HEADER + bytes(900), "spoof.executable"),
+    (compound(vba_project({"A": "Sub A()\nEnd Sub"})), "office.vba"),
+    (gzip.compress(b"text", mtime=0).ljust(512, b"\0") + PE_HEADER, "spoof.executable"),
+], ids=["program", "macros", "member"])
+def test_a_file_that_is_also_a_tar_file(data, finding):
+    data = padded(data, 512)
+    data = with_bytes(data, 100, b"0000644\0" * 3 + b"%011o\0" % (len(data) - 512) * 2 + b" " * 8)
+    data = with_bytes(data, 156, b"0")
+    data = with_bytes(data, 148, b"%06o\0" % sum(data[:512]))
+    assert finding in ids(scan(data)["findings"])
 
 
 def test_both_names_of_a_zip_member_are_judged():

@@ -240,6 +240,8 @@ bool container_analyse(const struct analysis *analysis, struct content_type dete
         family = search_for_container(analysis, detected, promises.first);
         open_text(analysis, detected);
     }
+    if (binary && family != FILE_TAR && is_tar(analysis_bytes(analysis)))
+        open_format(analysis, FILE_TAR);
     if (promises.first != FILE_UNKNOWN) {
         open_claimed(analysis, promises.first, family);
         open_claimed(analysis, promises.second, family);

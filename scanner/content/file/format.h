@@ -19,6 +19,7 @@ enum file_format format_of_extension(span extension);
 enum file_format format_of_signature(span bytes);
 enum file_format format_of_text(span bytes);
 bool is_pe(span bytes);
+bool is_tar(span bytes);
 
 /* The final extension as Windows takes it, without the dot. Empty if there is none. */
 span name_extension(span name);

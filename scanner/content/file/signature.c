@@ -98,7 +98,7 @@ static bool is_pkcs7(span bytes) {
 }
 
 /* By the header's checksum, since the oldest form has no magic. */
-static bool is_tar(span bytes) {
+bool is_tar(span bytes) {
     enum { CHECKSUM = 148, CHECKSUM_END = 156, BLOCK = 512 };
     if (bytes.len < BLOCK || (bytes.ptr[CHECKSUM_END - 1] & ~' '))
         return false;
@@ -195,10 +195,15 @@ static enum file_format find_signature(span bytes) {
 }
 
 enum file_format format_of_signature(span bytes) {
-    /* A tar file begins with the name of its first member, which can be any other magic. */
-    enum file_format format = is_tar(bytes) ? FILE_TAR : format_of_trailer(bytes);
+    enum file_format format = format_of_trailer(bytes);
     if (format == FILE_UNKNOWN)
         format = find_signature(bytes);
+    /* A tar file begins with the name of its first member, which can be any other magic. Programs
+     * and containers have room for its checksum too: they keep their type, and are opened as both.
+     */
+    if (is_tar(bytes) && format_type(format).class != CLASS_CONTAINER &&
+        format_type(format).class != CLASS_EXECUTABLE)
+        return FILE_TAR;
     if (format == FILE_COMPOUND)
         return compound_kind(bytes);
     return format == FILE_ZIP ? zip_kind(bytes) : format;
