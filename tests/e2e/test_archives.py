@@ -72,6 +72,18 @@ def test_output_of_real_archivers(tmp_path, command):
     assert contents(report) == digests(MEMBERS) and report["complete"]
 
 
+@pytest.mark.parametrize("form", ["gnu", "pax"])
+def test_a_sparse_member_gets_its_zeros_back(tmp_path, form):
+    content = b"MZ" + bytes(58) + struct.pack("<I", 16384) + bytes(16320) + b"PE" + bytes(9000)
+    with open(tmp_path / "b.bin", "wb") as file:
+        file.write(content[:64])
+        file.seek(16384)
+        file.write(b"PE")
+        file.truncate(len(content))
+    data = packed_by(tmp_path, "tar", "-S", "-H", form, "-cf", "out.x", "b.bin", members={})
+    assert contents(scan(data)) == digests({"b.bin": content})
+
+
 @pytest.mark.parametrize("kind", WRITERS)
 def test_a_file_cut_short_is_never_clean(kind):
     whole = WRITERS[kind]({"a.txt": bytes(range(32, 127))})

@@ -198,9 +198,23 @@ static span entry_name(struct arena *arena, struct archive_entry *entry) {
     return member_name(arena, name ? span_cstr(name) : SPAN(""));
 }
 
-/* Leaves out the holes of a sparse file. False if the content is not whole. */
+/* Formats go by offsets, so a sparse file needs its zeros. False if they do not fit. */
+static bool fill_hole(struct unpacker *unpacker, struct buf *out, la_int64_t end) {
+    if (end <= (la_int64_t)out->len)
+        return true;
+    size_t size = (size_t)end - out->len;
+    unsigned char *room = unpack_charge(unpacker, size) ? buf_reserve(out, size) : NULL;
+    if (!room)
+        return false;
+    memset(room, 0, size);
+    out->len += size;
+    return true;
+}
+
+/* False if the content is not whole. */
 static bool read_content(struct reader *reader, struct archive_entry *entry, span name,
                          struct buf *out) {
+    bool sparse = archive_entry_sparse_count(entry) > 0;
     for (;;) {
         const void *block = NULL;
         size_t size = 0;
@@ -208,12 +222,13 @@ static bool read_content(struct reader *reader, struct archive_entry *entry, spa
         int status = archive_read_data_block(reader->archive, &block, &size, &position);
         reader->unpacker->consumed = reader->consumed_before + bytes_used(reader);
         if (status >= ARCHIVE_WARN && block) {
-            if (!unpack_charge(reader->unpacker, size))
+            if ((sparse && !fill_hole(reader->unpacker, out, position)) ||
+                !unpack_charge(reader->unpacker, size))
                 return false;
             buf_add(out, span_of(block, size));
         }
         if (status == ARCHIVE_EOF)
-            return true;
+            return !sparse || fill_hole(reader->unpacker, out, archive_entry_size(entry));
         if (status != ARCHIVE_OK) {
             reader->broken = status == ARCHIVE_FATAL;
             report_failure_of(reader, entry, name);
