@@ -230,6 +230,22 @@ def test_both_names_of_a_zip_member_are_judged():
             severities(scan(renamed)))
 
 
+def test_the_unicode_name_in_the_directory_is_judged():
+    entry = zipfile.ZipInfo("a.txt")
+    entry.extra = struct.pack("<HHBI", 0x7075, 10, 1, zlib.crc32(b"a.txt")) + b"a.cmd"
+    data = zip_of({entry: b"rem"}).replace(b"up\n\0", b"xx\n\0", 1)
+    assert "spoof.risky-extension" in severities(scan(data))
+    assert gaps(scan(data.replace(b"a.txt", b"a.log", 1))) == {("damaged", "zip")}
+
+
+@pytest.mark.parametrize("field, value", [(10, b"\x08"), (8, b"\1")], ids=["method", "encrypted"])
+def test_a_local_header_cannot_call_a_packed_member_stored(field, value):
+    packed = zlib.compress(PE_HEADER)[2:-4].ljust(len(PE_HEADER), b"\0")
+    data = zip_of({"b.bin": packed}, zipfile.ZIP_STORED)
+    assert gaps(scan(with_bytes(data, data.index(b"PK\1\2") + field, value))) == {
+        ("damaged", "zip")}
+
+
 def test_a_local_header_cannot_shorten_a_member():
     data = bytearray(zip_of({"b.bin": PE_HEADER}, zipfile.ZIP_STORED))
     data[14:26] = bytes(12)

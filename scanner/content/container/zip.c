@@ -5,6 +5,7 @@
 #include "scanner/content/office/office.h"
 
 #include <stdlib.h>
+#include <zlib.h>
 
 #define LOCAL_HEADER SPAN("PK\3\4")
 
@@ -28,6 +29,27 @@ static bool may_read_member(struct zip *zip) {
     return unpack_continues(zip->unpacker);
 }
 
+/* APPNOTE 4.6.9: it counts only if it has the checksum of the name that it replaces. */
+static span unicode_name(const struct zip_entry *entry) {
+    enum { UNICODE_PATH = 0x7075 };
+    span field = zip_extra_field(entry, UNICODE_PATH);
+    return field.len && span_le32(field, 1) == crc32_z(0, entry->name.ptr, entry->name.len)
+               ? span_from(field, 5)
+               : NO_SPAN;
+}
+
+/* A name other than `name` that some program gives the member. A part has room for one. */
+static span other_name(struct zip *zip, const struct zip_entry *entry, span name, span local) {
+    span unicode = unicode_name(entry), extension = name_extension(unicode);
+    if (span_eq(name, local))
+        return unicode.len ? member_name(zip->unpacker->analysis->arena, unicode) : NO_SPAN;
+    if (extension.len && !span_ieq(extension, name_extension(name)) &&
+        !span_ieq(extension, name_extension(local)))
+        UNPACK_GAP(zip->unpacker, GAP_DAMAGED, entry->offset,
+                   "This zip file has three names for %s.", QUOTE(name));
+    return local;
+}
+
 /* `listed` is NULL for a member that the directory leaves out. Gives the end of what was read. */
 static size_t read_member(struct zip *zip, size_t offset, const struct zip_entry *listed) {
     struct unpacker *unpacker = zip->unpacker;
@@ -47,7 +69,8 @@ static size_t read_member(struct zip *zip, size_t offset, const struct zip_entry
                            .offset = offset,
                            .declared_type = content_types_find(&zip->types, name),
                            .filename = name,
-                           .other_filename = span_eq(name, member.name) ? NO_SPAN : member.name,
+                           .other_filename =
+                               listed ? other_name(zip, listed, name, member.name) : NO_SPAN,
                            .steps = SPAN("zip"),
                            .hidden = !listed && zip->has_directory});
     buf_free(&member.content);
@@ -70,6 +93,12 @@ static void read_listed(struct zip *zip, const struct zip_entry *entry) {
                    QUOTE(entry->name));
         return;
     }
+    enum { FLAGS = 6, METHOD = 8, ENCRYPTED = 1 };
+    if (span_le16(zip->bytes, entry->offset + METHOD) != entry->method ||
+        (span_le16(zip->bytes, entry->offset + FLAGS) ^ entry->flags) & ENCRYPTED)
+        UNPACK_GAP(zip->unpacker, GAP_DAMAGED, entry->offset,
+                   "The two headers of %s in this zip file differ on how it is packed.",
+                   QUOTE(entry->name));
     size_t end = read_member(zip, entry->offset, entry);
     /* Members that share their data cost the time to read it again, even if it inflates to nothing.
      */

@@ -39,13 +39,19 @@ struct zip_directory zip_directory(span bytes) {
     return (struct zip_directory){0};
 }
 
-/* A field that is all ones has its value in the Zip64 extra field, where they stand in order. */
-static void widen(struct zip_entry *entry, span extra) {
-    enum { ZIP64 = 1 };
-    while (extra.len && span_le16(extra, 0) != ZIP64)
+span zip_extra_field(const struct zip_entry *entry, unsigned id) {
+    span extra = entry->extra;
+    while (extra.len && span_le16(extra, 0) != id)
         extra = span_from(extra, 4U + span_le16(extra, 2));
+    return span_sub(extra, 4, span_le16(extra, 2));
+}
+
+/* A field that is all ones has its value in the Zip64 extra field, where they stand in order. */
+static void widen(struct zip_entry *entry) {
+    enum { ZIP64 = 1 };
+    span extra = zip_extra_field(entry, ZIP64);
     size_t *fields[] = {&entry->size, &entry->packed_size, &entry->offset};
-    for (size_t i = 0, at = 4; extra.len && i < COUNT_OF(fields); i++)
+    for (size_t i = 0, at = 0; extra.len && i < COUNT_OF(fields); i++)
         if (*fields[i] == UINT32_MAX) {
             *fields[i] = span_le64(extra, at);
             at += 8;
@@ -57,13 +63,15 @@ bool zip_next(struct zip_directory *directory, struct zip_entry *entry) {
     if (record.len < ENTRY_SIZE || !span_starts(record, SPAN("PK\1\2")))
         return false;
     *entry = (struct zip_entry){.name = span_sub(record, ENTRY_SIZE, span_le16(record, 28)),
+                                .flags = span_le16(record, 8),
+                                .method = span_le16(record, 10),
                                 .offset = span_le32(record, 42),
                                 .size = span_le32(record, 24),
                                 .packed_size = span_le32(record, 20)};
-    span extra = span_sub(record, ENTRY_SIZE + entry->name.len, span_le16(record, 30));
-    widen(entry, extra);
+    entry->extra = span_sub(record, ENTRY_SIZE + entry->name.len, span_le16(record, 30));
+    widen(entry);
     entry->offset = size_add(entry->offset, directory->start);
     directory->entries =
-        span_from(record, ENTRY_SIZE + entry->name.len + extra.len + span_le16(record, 32));
+        span_from(record, ENTRY_SIZE + entry->name.len + entry->extra.len + span_le16(record, 32));
     return true;
 }

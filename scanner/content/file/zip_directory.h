@@ -11,11 +11,15 @@ struct zip_directory {
 
 struct zip_entry {
     span name;
+    span extra; /* its extra fields */
+    unsigned flags, method;
     size_t offset; /* of its local header */
     size_t size, packed_size;
 };
 
 struct zip_directory zip_directory(span bytes);
 bool zip_next(struct zip_directory *directory, struct zip_entry *entry);
+/* The data of an extra field, or an empty span. */
+span zip_extra_field(const struct zip_entry *entry, unsigned id);
 
 #endif
