@@ -122,6 +122,14 @@ def test_a_chunk_is_read_as_the_type_that_the_package_gives_it():
     assert "active.vbscript" in severities(report)
 
 
+def test_content_types_apply_to_the_members_before_them():
+    report = scan(zip_of({
+        "chunk.dat": "Text <script language=vbscript>a</script>",
+        "[Content_Types].xml":
+            '<Types><Default Extension="dat" ContentType="text/html"/></Types>'}))
+    assert "active.vbscript" in severities(report)
+
+
 def biff(*records):
     return b"".join(struct.pack("<HH", kind, len(data)) + data for kind, data in records)
 

@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #define LOCAL_HEADER SPAN("PK\3\4")
+#define CONTENT_TYPES SPAN("[Content_Types].xml")
 
 struct zip {
     struct unpacker *unpacker;
@@ -16,6 +17,7 @@ struct zip {
     size_t covered; /* where the members read so far end */
     size_t members_left;
     struct content_types types;
+    bool types_read; /* ahead of their turn */
 };
 
 static bool may_read_member(struct zip *zip) {
@@ -59,7 +61,7 @@ static size_t read_member(struct zip *zip, size_t offset, const struct zip_entry
         UNPACK_GAP(unpacker, GAP_DAMAGED, offset,
                    "The directory of this zip file gives %s %zu bytes, but %zu were found.",
                    QUOTE(name), listed->size, member.content.len);
-    if (span_ieq(name, SPAN("[Content_Types].xml")))
+    if (!zip->types_read && span_ieq(name, CONTENT_TYPES) && (listed || !zip->has_directory))
         content_types_read(unpacker->analysis, buf_span(&member.content), &zip->types);
     if (name.ptr && (member.content.len || !span_ends(name, SPAN("/"))))
         unpack_child(
@@ -107,6 +109,18 @@ static void read_listed(struct zip *zip, const struct zip_entry *entry) {
     zip->covered = size_max(zip->covered, end);
 }
 
+/* The types apply to the members before their own as well. */
+static void read_types_early(struct zip *zip, const struct zip_entry *entries, size_t count) {
+    for (size_t i = 1; i < count && !zip->types_read; i++) {
+        if (!span_ieq(entries[i].name, CONTENT_TYPES))
+            continue;
+        struct zip_member member = libarchive_zip_member(zip->unpacker, entries[i].offset);
+        content_types_read(zip->unpacker->analysis, buf_span(&member.content), &zip->types);
+        buf_free(&member.content);
+        zip->types_read = true;
+    }
+}
+
 static int by_offset(const void *left, const void *right) {
     const struct zip_entry *a = left, *b = right;
     return a->offset == b->offset ? span_compare(a->name, b->name) : a->offset < b->offset ? -1 : 1;
@@ -127,6 +141,7 @@ void zip_open(struct unpacker *unpacker) {
     if (count)
         qsort(entries, count, sizeof *entries, by_offset);
 
+    read_types_early(&zip, entries, count);
     for (size_t i = 0; i < count && !unpacker->stopped; i++) {
         read_unlisted(&zip, entries[i].offset);
         read_listed(&zip, &entries[i]);
