@@ -102,7 +102,7 @@ def test_the_target_of_a_linked_object_is_an_indicator():
     assert "https://a.invalid/b" in {entry["value"] for entry in report["indicators"]}
 
 
-@pytest.mark.parametrize("charset", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("charset", ["utf-8", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("kind, target, finding", [
     ("attachedTemplate", "h&#116;tps://a.invalid/a.dotm", "office.remote-template"),
     ("oleObject", "https://a.invalid/a", "office.linked-object"),
@@ -114,6 +114,13 @@ def test_external_relationships(kind, target, finding, charset):
            'TargetMode="External"/></Relationships>')
     report = scan(ooxml({"word/_rels/settings.xml.rels": xml.encode(charset)}))
     assert finding in severities(report) if finding else report["verdict"] == "clean"
+
+
+@pytest.mark.parametrize("decoy", ['xmlns:TargetMode="urn:a"', 'xmlns:a="urn:a" a:Target="b"'])
+def test_an_attribute_of_another_namespace_hides_no_relationship(decoy):
+    xml = (f'<Relationships><Relationship {decoy} Type="{RELATIONSHIPS}/attachedTemplate" '
+           'Target="https://a.invalid/b" TargetMode="External"/></Relationships>')
+    assert "office.remote-template" in severities(scan(ooxml({"_rels/a.rels": xml})))
 
 
 def test_a_chunk_is_read_as_the_type_that_the_package_gives_it():

@@ -11,8 +11,9 @@
 /* A package's XML is in UTF-8 or UTF-16. */
 static span in_utf8(struct arena *arena, span xml) {
     size_t bom_length = 0;
-    const char *charset = span_starts(xml, SPAN("<\0")) ? code_page_charset(CODE_PAGE_UTF16)
-                                                        : charset_from_bom(xml, &bom_length);
+    const char *charset = span_starts(xml, SPAN("<\0"))   ? code_page_charset(CODE_PAGE_UTF16)
+                          : span_starts(xml, SPAN("\0<")) ? charset_canonical(SPAN("UTF-16BE"))
+                                                          : charset_from_bom(xml, &bom_length);
     if (!charset || charset_extends_ascii(charset))
         return xml;
     struct buf text = buf_on(arena);
@@ -32,18 +33,21 @@ static span next_tag(struct tokenizer *tokenizer, struct token *tag) {
     return tag->kind == TOKEN_END ? NO_SPAN : local_name(tag->data);
 }
 
+/* The name as it is given counts before one with a prefix, which may be of any namespace. */
 static span value_of(struct arena *arena, const struct token *tag, span name) {
-    span rest = tag_rest(tag);
-    for (struct tag_attribute attribute; tag_next_attribute(&rest, &attribute);) {
-        if (!span_eq(local_name(attribute.name), name))
-            continue;
-        if (span_find_byte(attribute.value, 0, '&') == NO_OFFSET)
-            return attribute.value;
-        struct buf value = buf_on(arena);
-        html_decode(&value, attribute.value, DECODE_ATTRIBUTE);
-        return buf_span(&value);
+    span rest = tag_rest(tag), found = NO_SPAN;
+    bool exact = false;
+    for (struct tag_attribute attribute; !exact && tag_next_attribute(&rest, &attribute);) {
+        exact = span_eq(attribute.name, name);
+        if (exact || (!found.ptr && span_eq(local_name(attribute.name), name) &&
+                      !span_starts(attribute.name, SPAN("xmlns:"))))
+            found = attribute.value;
     }
-    return NO_SPAN;
+    if (span_find_byte(found, 0, '&') == NO_OFFSET)
+        return found;
+    struct buf value = buf_on(arena);
+    html_decode(&value, found, DECODE_ATTRIBUTE);
+    return buf_span(&value);
 }
 
 void content_types_read(const struct analysis *analysis, span xml, struct content_types *types) {
