@@ -338,6 +338,14 @@ def test_html_is_recovered_from_an_rtf_body():
     assert "active.script" in ids(report["findings"])
 
 
+@pytest.mark.parametrize("start", [
+    b"\r\n" * 600 + rb"\fromhtml1 ", rb"\fromhtml1{\*\a\bin1 {}", rb"\fromhtml1\u32\b ",
+    rb"\fromhtml1\u32\-", rb"\fromhtml1{\*}\b "], ids=range(5))
+def test_rtf_syntax_hides_no_html(start):
+    rtf = rb"{\rtf1" + start + b"<script>go()</script>}"
+    assert "active.script" in ids(scan(tnef(rtf=rtf))["findings"])
+
+
 @pytest.fixture(scope="module")
 def smime(tmp_path_factory):
     if not shutil.which("openssl"):

@@ -126,7 +126,13 @@ static void apply_word(struct recovery *recovery, span word, bool has_number, ui
                       {SPAN_INIT("bullet"), 0x2022},    {SPAN_INIT("endash"), 0x2013},
                       {SPAN_INIT("emdash"), 0x2014}};
     struct group *group = &recovery->group;
-    if (span_eq(word, SPAN("htmltag"))) {
+    if (span_eq(word, SPAN("bin"))) {
+        recovery->at = size_add(recovery->at, number <= INT32_MAX ? number : 0);
+        recovery->to_drop -= recovery->to_drop > 0;
+    } else if (recovery->to_drop && !span_eq(word, SPAN("u"))) {
+        recovery->to_drop--; /* a word counts as one character of a fallback */
+        return;
+    } else if (span_eq(word, SPAN("htmltag"))) {
         group->tag = true;
     } else if (recovery->starred || span_in(word, tables, COUNT_OF(tables))) {
         group->skipped = true;
@@ -172,6 +178,8 @@ static void read_control(struct recovery *recovery) {
     recovery->starred = symbol == '*';
     if (symbol == '\\' || symbol == '{' || symbol == '}') {
         add_byte(recovery, symbol);
+    } else if (recovery->to_drop && symbol != '\'' && !ascii_is_alpha(symbol)) {
+        recovery->to_drop--;
     } else if (symbol == '~') {
         add_unit(recovery, 0xA0);
     } else if (symbol == '\'') {
@@ -185,6 +193,7 @@ static void read_control(struct recovery *recovery) {
 static void read_brace(struct recovery *recovery, bool opens) {
     struct buf *outer = &recovery->outer;
     recovery->to_drop = 0;
+    recovery->starred = false;
     if (opens) {
         buf_add(outer, span_of(&recovery->group, sizeof recovery->group));
     } else if (outer->len) {
@@ -193,9 +202,18 @@ static void read_brace(struct recovery *recovery, bool opens) {
     }
 }
 
+/* MS-OXRTFEX has the mark among the first ten tokens, which may lie any distance apart. */
+static bool is_from_html(span rtf) {
+    enum { MOST_WORDS = 256 };
+    for (size_t at = 0, words = 0;
+         words < MOST_WORDS && (at = span_find_byte(rtf, at, '\\')) != NO_OFFSET; at += 2, words++)
+        if (span_starts(span_from(rtf, at), SPAN("\\fromhtml")))
+            return true;
+    return false;
+}
+
 bool rtf_recover_html(span rtf, struct buf *out) {
-    enum { HEADER_REACH = 1024 };
-    if (span_find(span_sub(rtf, 0, HEADER_REACH), 0, SPAN("\\fromhtml")) == NO_OFFSET)
+    if (!is_from_html(rtf))
         return false;
     struct recovery recovery = {.rtf = rtf,
                                 .out = out,
