@@ -170,3 +170,14 @@ def test_fields_and_formulas_of_binary_documents(data, finding):
 ], ids=lambda streams: next(iter(streams)))
 def test_an_encrypted_document_is_a_gap(streams):
     assert gaps(scan(compound(streams))) == {("encrypted", "office")}
+
+
+@pytest.mark.parametrize("streams, finding", [
+    ({"__substg1.0_10130048": b"text",
+      "__substg1.0_10130102": b"Text <script language=vbscript>a</script>"}, "active.vbscript"),
+    ({"__attach_version1.0_#00000000": {
+        "__substg1.0_37070102": b"a.txt", "__substg1.0_3707001E": b"a.cmd",
+        "__substg1.0_37010102": b"rem"}}, "spoof.risky-extension"),
+], ids=["body", "name"])
+def test_a_stream_of_another_type_hides_no_property(streams, finding):
+    assert finding in severities(scan(compound({"__properties_version1.0": bytes(32), **streams})))

@@ -22,19 +22,29 @@ static uint32_t property_tag(span name) {
     return tag;
 }
 
-/* Of two streams for one property, the second is left to the search of streams that nobody took. */
+/* MAPI_FIELDS if the entry is none that we read, or has been read. */
+static enum mapi_field field_of(const struct compound_entry *entry) {
+    return entry->stream && !entry->taken ? mapi_field(property_tag(entry->name) >> 16)
+                                          : MAPI_FIELDS;
+}
+
+static struct mapi_value take_value(const struct compound *file, struct compound_entry *entry,
+                                    struct arena *arena) {
+    struct buf copy = buf_on(arena);
+    entry->taken = true;
+    return (struct mapi_value){compound_read(file, entry, &copy),
+                               (property_tag(entry->name) & 0xFFFF) == MAPI_UNICODE, entry->offset};
+}
+
+/* Takes the first stream of each property. There may be one of each type, and a reader asks for
+ * the type that it likes, so callers go on to the others. */
 static struct mapi_object read_streams(const struct compound *file, struct compound_entry *storage,
                                        struct arena *arena) {
     struct mapi_object object = {0};
     for (struct compound_entry *entry = storage->first_child; entry; entry = entry->next_sibling) {
-        uint32_t tag = property_tag(entry->name);
-        enum mapi_field field = mapi_field(tag >> 16);
-        if (!entry->stream || field == MAPI_FIELDS || object.fields[field].bytes.len)
-            continue;
-        struct buf copy = buf_on(arena);
-        object.fields[field] = (struct mapi_value){compound_read(file, entry, &copy),
-                                                   (tag & 0xFFFF) == MAPI_UNICODE, entry->offset};
-        entry->taken = true;
+        enum mapi_field field = field_of(entry);
+        if (field != MAPI_FIELDS && !object.fields[field].bytes.len)
+            object.fields[field] = take_value(file, entry, arena);
     }
     return object;
 }
@@ -77,6 +87,15 @@ static void read_attachment(struct compound *file, struct unpacker *unpacker,
         read_embedded(file, unpacker, object, mapi_attachment_name(&arena, &attachment, code_page));
     if (!object || attachment.fields[MAPI_DATA].bytes.len)
         mapi_pass_attachment(unpacker, &attachment, code_page);
+    for (struct compound_entry *entry = storage->first_child; entry; entry = entry->next_sibling) {
+        enum mapi_field field = field_of(entry);
+        if (field < MAPI_DATA || field >= MAPI_CODE_PAGE ||
+            !unpack_charge(unpacker, attachment.fields[MAPI_DATA].bytes.len))
+            continue;
+        struct mapi_object rival = attachment;
+        rival.fields[field] = take_value(file, entry, &arena);
+        mapi_pass_attachment(unpacker, &rival, code_page);
+    }
     arena_free(&arena);
 }
 
@@ -87,6 +106,16 @@ static void read_message(struct compound *file, struct unpacker *unpacker,
     read_code_pages(file, storage, &message, &arena);
     unsigned code_page = mapi_code_page(&message);
     mapi_pass_bodies(unpacker, &message);
+    for (struct compound_entry *entry = storage->first_child; entry; entry = entry->next_sibling) {
+        enum mapi_field field = field_of(entry);
+        if (field >= MAPI_DATA || !unpack_continues(unpacker))
+            continue;
+        struct mapi_object rival = {0};
+        rival.fields[MAPI_CODE_PAGE] = message.fields[MAPI_CODE_PAGE];
+        rival.fields[MAPI_HTML_CODE_PAGE] = message.fields[MAPI_HTML_CODE_PAGE];
+        rival.fields[field] = take_value(file, entry, &arena);
+        mapi_pass_bodies(unpacker, &rival);
+    }
     arena_free(&arena);
     for (struct compound_entry *entry = storage->first_child; entry && unpack_continues(unpacker);
          entry = entry->next_sibling)
