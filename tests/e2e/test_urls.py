@@ -6,6 +6,7 @@ from urllib.parse import quote
 import pytest
 
 from support import program
+from support.archives import mail
 
 LINK = "https://login.a.invalid/a_b-c?d=1&e=*#f"
 
@@ -109,3 +110,8 @@ def test_endless_link_protection_is_not_called_clean():
 def test_a_data_url_becomes_a_part(url, size, media_type):
     part = scan(f'<img src="{url}">')["parts"][-1]
     assert (part["origin"], part["size"], part["declared_type"]) == ("data-url", size, media_type)
+
+
+def test_a_shortcut_that_begins_as_a_web_query():
+    text = b"WEB\r\n1\r\na\r\n[InternetShortcut]\r\nURL=file://a.invalid/b/c\r\n"
+    assert "url.shortcut-file" in program.ids(program.scan(mail(text, "a.url"))["findings"])

@@ -138,12 +138,13 @@ void shortcut_analyse(const struct analysis *analysis) {
         name.len--;
     span rest = text, first = next_line(&rest);
     bool opens_section = span_starts(first, SPAN("[")) && span_ends(first, SPAN("]"));
+    /* Windows goes by the name, so a start in one format must not rule out another. */
     if (span_iends(name, SPAN(".iqy")) ||
         (span_ieq(first, SPAN("WEB")) && span_eq(next_line(&rest), SPAN("1"))))
         read_query(analysis, text);
-    else if (span_iends(name, SPAN("-ms")) || is_library(text))
+    if (span_iends(name, SPAN("-ms")) || is_library(text))
         read_library(analysis, text);
-    else if (opens_section || span_iends(name, SPAN(".url")) || span_iends(name, SPAN(".scf")) ||
-             span_iends(name, SPAN(".website")))
+    if (opens_section || span_iends(name, SPAN(".url")) || span_iends(name, SPAN(".scf")) ||
+        span_iends(name, SPAN(".website")))
         read_ini(analysis, text);
 }
