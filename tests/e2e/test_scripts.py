@@ -231,3 +231,14 @@ def test_rules_can_read_calls_literals_and_code(tmp_path):
     assert found(r'chat . send("caf\xe9", "w\u006frd"); debugger; beam("u" + "p")') == {
         "site.call", "site.literal", "site.code", "site.watched"}
     assert not found('// chat.send("caf\u00e9", "word")\nf("debugger", /debugger/, word, beam)')
+
+
+@pytest.mark.parametrize("script, finding", [
+    ('document.write("<a href=ms-msdt:/id>a</a>")', "url.ms-msdt"),
+    ('document.write("<a href=ms-msdt&colon;/id>a</a>")', "url.ms-msdt"),
+    ('document.write("<img src=FILE://a.invalid/b/c>")', "url.unc"),
+    ("""document.write('<img alt="<" src=file://a.invalid/b/c>')""", "url.unc"),
+    ('a.innerHTML = "<!--"; b.innerHTML = "<img src=file://a.invalid/b/c>"', "url.unc"),
+])
+def test_written_markup_is_judged_as_plain_markup_is(script, finding):
+    assert finding in program.ids(program.scan(page(script))["findings"])

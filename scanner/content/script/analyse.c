@@ -234,7 +234,7 @@ static void visit_result(struct inspection *inspection) {
     if (parser.next.kind != LEXEME_STRING)
         return;
     struct value page = evaluate(&parser);
-    reveal_markup(inspection, &page, 0);
+    reveal_markup(inspection, &page, 0, false);
     settle(inspection, true);
 }
 

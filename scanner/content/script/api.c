@@ -46,13 +46,17 @@ static bool take_assignment(struct parser *parser) {
     return parser_take(parser, '=');
 }
 
+static bool writes_stream(span name) {
+    return span_istarts(name, SPAN("write"));
+}
+
 /* Assigning to location, a.src or a.innerHTML does something. Assigning to a function's name, or to
  * a variable that happens to be called src, does not. */
 static bool acts_when_assigned(enum effect effect, span name, span object) {
     if (effect == EFFECT_NAVIGATE)
         return true;
     return object.len && (effect == EFFECT_SOURCE || effect == EFFECT_WATCHED ||
-                          (effect == EFFECT_WRITE && !span_istarts(name, SPAN("write"))));
+                          (effect == EFFECT_WRITE && !writes_stream(name)));
 }
 
 static bool is_http_method(const struct value *value) {
@@ -124,7 +128,7 @@ static bool read_use(struct parser *parser, struct use *use, span name, span obj
     return true;
 }
 
-static void follow(struct inspection *inspection, const struct use *use, size_t at) {
+static void follow(struct inspection *inspection, const struct use *use, span name, size_t at) {
     const struct value *value = &use->argument;
     bool loads = inspection->script->automatic && use->effect != EFFECT_REQUEST;
     switch (use->effect) {
@@ -132,7 +136,7 @@ static void follow(struct inspection *inspection, const struct use *use, size_t 
         reveal_code(inspection, value, at);
         break;
     case EFFECT_WRITE:
-        reveal_markup(inspection, value, at);
+        reveal_markup(inspection, value, at, writes_stream(name));
         break;
     case EFFECT_NAVIGATE:
     case EFFECT_OPEN:
@@ -200,5 +204,5 @@ void inspect_name(struct inspection *inspection, span name, size_t start, size_t
     struct fact_script_api fact = {inspection_fact(inspection, FACT_SCRIPT_API, start, parser.end),
                                    .name = term->name, .object = object};
     emit(inspection, &use, &fact);
-    follow(inspection, &use, start);
+    follow(inspection, &use, term->name, start);
 }

@@ -41,6 +41,12 @@ bool has_active_markup(span text) {
     return false;
 }
 
+bool may_link_or_run(span text) {
+    span tags = span_from(text, span_find_byte(text, 0, '<'));
+    return span_skip_to(tags, 0, ':', '&', '\\', '\\') < tags.len ||
+           span_find(tags, 0, SPAN("//")) != NO_OFFSET || has_handler(tags);
+}
+
 bool has_call(span text) {
     for (size_t at = 1; (at = span_find_byte(text, at, '(')) != NO_OFFSET; at++)
         if (is_word_char(text.ptr[at - 1]) || text.ptr[at - 1] == ']')

@@ -278,9 +278,21 @@ void reveal_code(struct inspection *inspection, const struct value *value, size_
     }
 }
 
-/* Plain markup is often written a line at a time, so it is collected. Markup with a hole in its
- * first tags would be misread, and is left out. */
-void reveal_markup(struct inspection *inspection, const struct value *value, size_t at) {
+static void pass_markup(struct inspection *inspection, span markup, size_t at) {
+    bool active = has_active_markup(markup);
+    inspection->writes_active_markup |= active;
+    if (active || may_link_or_run(markup))
+        analysis_child(inspection->analysis,
+                       &(struct child){.origin = "script-markup",
+                                       .bytes = markup,
+                                       .offset = inspection_offset(inspection, at),
+                                       .declared_type = format_type(FILE_HTML).name,
+                                       .steps = SPAN("write")});
+}
+
+/* Markup with a hole in its first tags would be misread, and is left out. */
+void reveal_markup(struct inspection *inspection, const struct value *value, size_t at,
+                   bool streamed) {
     if (value->kind != VALUE_TEXT)
         return;
     if (is_hidden(value) && span_find_byte(value->text, 0, '<') != NO_OFFSET) {
@@ -294,20 +306,14 @@ void reveal_markup(struct inspection *inspection, const struct value *value, siz
         text = span_sub(text, 0, span_rfind_byte(span_sub(text, 0, value->certain), '>') + 1);
     if (!inspection->written.len)
         inspection->written_offset = at;
-    if (inspection_spend(inspection, text.len))
+    if (!inspection_spend(inspection, text.len))
+        return;
+    if (streamed)
         buf_add(&inspection->written, text);
+    else
+        pass_markup(inspection, text, at);
 }
 
 void reveal_written(struct inspection *inspection) {
-    span markup = buf_span(&inspection->written);
-    if (!has_active_markup(markup))
-        return;
-    inspection->writes_active_markup = true;
-    analysis_child(
-        inspection->analysis,
-        &(struct child){.origin = "script-markup",
-                        .bytes = markup,
-                        .offset = inspection_offset(inspection, inspection->written_offset),
-                        .declared_type = format_type(FILE_HTML).name,
-                        .steps = SPAN("write")});
+    pass_markup(inspection, buf_span(&inspection->written), inspection->written_offset);
 }

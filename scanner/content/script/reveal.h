@@ -12,7 +12,10 @@ void reveal_file(struct inspection *inspection, const struct value *given, size_
 /* For a value whose use is unknown: its words, the URL that it may be, and its data. */
 void reveal_value(struct inspection *inspection, const struct value *value, size_t at);
 void reveal_code(struct inspection *inspection, const struct value *value, size_t at);
-void reveal_markup(struct inspection *inspection, const struct value *value, size_t at);
+/* `streamed` markup goes on where the last left off, as that of document.write does, and is
+ * collected. Any other is parsed by itself. */
+void reveal_markup(struct inspection *inspection, const struct value *value, size_t at,
+                   bool streamed);
 /* Passes on the plain markup that reveal_markup has collected. */
 void reveal_written(struct inspection *inspection);
 /* `use` is the URL's attribute: "navigate", "request" and so on. */
