@@ -160,3 +160,9 @@ def test_a_frame_inside_a_script_inside_a_frameset_is_found():
 def test_only_the_noscript_of_html_excuses_a_refresh(head, media_type):
     refresh = "<meta http-equiv='refresh' content='0;url=https://a.invalid/'/>"
     assert "active.auto-redirect" in found(head + refresh, media_type)
+
+
+def test_any_white_space_parts_the_classes_of_a_masked_field():
+    body = ("<style>.b{-webkit-text-security:disc}</style>"
+            "<form action=https://a.invalid/><input class='a\tb'>")
+    assert "phish.foreign-action" in found(body)

@@ -148,8 +148,9 @@ static bool is_masked(struct page *page, const struct masks *masks, const struct
         return true;
     if (!masks->names.count)
         return false;
-    for (span classes = control_value(page, field, SPAN("class")); classes.len;)
-        if (is_masked_name(page, masks, '.', span_trim(span_cut(&classes, ' '))))
+    span classes = control_value(page, field, SPAN("class"));
+    for (span name; (name = next_word(&classes)).len;)
+        if (is_masked_name(page, masks, '.', name))
             return true;
     return is_masked_name(page, masks, '#', control_value(page, field, SPAN("id")));
 }

@@ -13,16 +13,6 @@ static const struct purpose followed = {REFERENCE_NAVIGATES, ROLE_LINK};
 static const struct purpose fetched = {REFERENCE_NAVIGATES, ROLE_LOADED};
 static const struct purpose listed = {REFERENCE_LISTS, ROLE_LOADED};
 
-/* Takes the next word off `*rest`. It is empty if there is none. */
-static span next_word(span *rest) {
-    size_t start = span_skip_space(*rest, 0), end = start;
-    while (end < rest->len && !ascii_is_space(rest->ptr[end]))
-        end++;
-    span word = span_between(*rest, start, end);
-    *rest = span_from(*rest, end);
-    return word;
-}
-
 static void pass_reference(struct page *page, enum reference_kind kind, const struct url_use *use) {
     if (!page->analysis->host->reference || page->references == REFERENCES_REPEAT)
         return;

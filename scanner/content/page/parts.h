@@ -4,6 +4,16 @@
 
 #include "scanner/content/page/page.h"
 
+/* Takes the next word off `*rest`. It is empty if there is none. */
+static inline span next_word(span *rest) {
+    size_t start = span_skip_space(*rest, 0), end = start;
+    while (end < rest->len && !ascii_is_space(rest->ptr[end]))
+        end++;
+    span word = span_between(*rest, start, end);
+    *rest = span_from(*rest, end);
+    return word;
+}
+
 /* page.c */
 span page_keep(struct page *page, span text); /* a copy in the scratch arena */
 span page_lower(struct page *page, span name);
