@@ -158,6 +158,12 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
         return chooser.views;
     if (chooser.may_hide && !bom_length && classes & 1U << CLASS_HTML)
         add_named_anywhere(&chooser);
+    /* With no label, browsers guess. */
+    if (chooser.may_hide && !chooser.first_label && !guess &&
+        !is(chooser.views.items[0].charset, "UTF-8")) {
+        add_view(&chooser, "Shift_JIS");
+        add_view(&chooser, "GBK");
+    }
     if (escapes && !bom_length)
         add_shifted_views(&chooser);
     /* Browsers keep NULs, and only a byte order mark is sure to turn them from ASCII. */

@@ -166,3 +166,8 @@ def test_any_white_space_parts_the_classes_of_a_masked_field():
     body = ("<style>.b{-webkit-text-security:disc}</style>"
             "<form action=https://a.invalid/><input class='a\tb'>")
     assert "phish.foreign-action" in found(body)
+
+
+def test_a_backslash_that_a_guessed_charset_swallows():
+    text = ("これは日本語の文章です。今日は良い天気ですね。" * 20).encode("shift_jis").decode("latin-1")
+    assert "active.script-host-api" in found(f'<p>{text}<script>a="\x95\\";{CODE}//"</script>')
