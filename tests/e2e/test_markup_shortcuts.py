@@ -171,3 +171,8 @@ def test_any_white_space_parts_the_classes_of_a_masked_field():
 def test_a_backslash_that_a_guessed_charset_swallows():
     text = ("これは日本語の文章です。今日は良い天気ですね。" * 20).encode("shift_jis").decode("latin-1")
     assert "active.script-host-api" in found(f'<p>{text}<script>a="\x95\\";{CODE}//"</script>')
+
+
+def test_an_end_tag_that_may_not_reach_past_svg():
+    body = f"<p><svg><foreignObject><foreignObject><svg></foreignObject><xmp><p>{OBJECT}"
+    assert "active.activex-risky" in found(body)

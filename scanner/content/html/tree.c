@@ -384,8 +384,9 @@ static void close_foreign(struct reader *reader, const struct token *tag) {
     for (size_t depth = reader->depth; depth && spend(reader, 1); depth--) {
         const struct open_element *open = open_at(reader, depth);
         if (span_ieq(open->name, tag->data)) {
-            /* An HTML element that is still open may make a browser ignore the tag. */
-            reader->unsure |= crossed_html;
+            /* An HTML element that is still open may make a browser ignore the tag, and so may a
+             * foreign one inside HTML. */
+            reader->unsure |= crossed_html || (open->vocabulary == HTML && depth < reader->depth);
             pop_to(reader, depth - 1);
             return;
         }
