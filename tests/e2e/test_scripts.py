@@ -242,3 +242,19 @@ def test_rules_can_read_calls_literals_and_code(tmp_path):
 ])
 def test_written_markup_is_judged_as_plain_markup_is(script, finding):
     assert finding in program.ids(program.scan(page(script))["findings"])
+
+
+@pytest.mark.parametrize("form", [
+    "{}/'/;%s//'", "if(')')/'/;%s//'", "if(" + " " * 300 + "1)/'/;%s//'", "var of=1;of/1;%s1/1",
+    "a=\u00a0/'/;%s//'", "debugger\n/'/;%s//'", "/**/-->`\n%s//`", "#!`\n%s//`",
+    "/*@if ` */%s//`", "[.../'/.source];%s//'", "++/'/.lastIndex;%s//'", "a={};a. in/1;%s1/1",
+    "var \u00e9in=1;\u00e9in/1;%s1/1", "a=/a/ /1;%s1/1", "a={}/1;%s1/.1",
+], ids=range(15))
+def test_code_that_a_lexer_could_take_for_a_literal(form):
+    data = page(form % (" " * 200 + CODE)).replace(b"html", b"html; charset=utf-8", 1)
+    assert "active.script-host-api" in program.ids(program.scan(data)["findings"])
+
+
+def test_a_plain_division_leaves_comments_alone():
+    script = f"a = (b + c) / 2 / d[0] / f(e) / 3; // {CODE}"
+    assert program.scan(page(script))["verdict"] == "clean"

@@ -74,7 +74,7 @@ static void take_comment(struct script_lexer *lexer, struct lexeme *lexeme, size
     lexeme->end = end;
 }
 
-static void take_name(const struct script_lexer *lexer, struct lexeme *lexeme) {
+static void take_name(struct script_lexer *lexer, struct lexeme *lexeme) {
     span text = lexer->text;
     size_t at = lexeme->start;
     while (at < text.len) {
@@ -82,7 +82,7 @@ static void take_name(const struct script_lexer *lexer, struct lexeme *lexeme) {
         if (is_word_char(c) || (c >= 0x80 && !wide_space_length(text, at))) {
             at++;
         } else if (c == '\\' && !lexer->basic && span_at(text, at + 1) == 'u') {
-            lexeme->escaped = true;
+            lexer->unsure = lexeme->escaped = true; /* its end may pass for a keyword */
             at += 2;
             if (span_at(text, at) == '{')
                 at = size_add(at, span_find_byte(span_sub(text, at, 12), 0, '}') + 1);
@@ -120,46 +120,67 @@ static void take_template_piece(struct script_lexer *lexer, struct lexeme *lexem
     lexeme->end = at;
 }
 
-/* Whether the ")" that ends at `end` closes the head of a statement, as in "if (a) /b/.test(c)". */
-static bool closes_condition(span text, size_t end) {
+/* What the code before a slash makes of it. */
+struct slash {
+    bool opens_regex;
+    bool sure; /* a parser could not find otherwise */
+};
+
+/* Whether the word before `start` could be a property, or the end of a longer name. */
+static bool may_be_qualified(span text, size_t start) {
+    unsigned char last = span_at(text, script_skip_back(text, start) - 1);
+    return last == '.' || last == '#' || last == '/' || last >= 0x80;
+}
+
+/* The ")" that ends at `end` may close the head of a statement, as in "if (a) /b/.test(c)". */
+static struct slash after_bracket(span text, size_t end) {
     static const span heads[] = {SPAN_INIT("if"), SPAN_INIT("while"), SPAN_INIT("for"),
-                                 SPAN_INIT("with")};
+                                 SPAN_INIT("with"), SPAN_INIT("await")};
     span before = span_between(text, end - size_min(end, MAX_CONDITION), end);
     size_t depth = 0;
+    bool sure = true;
     for (size_t at = before.len; at--;) {
-        depth += before.ptr[at] == ')';
-        if (before.ptr[at] == '(' && --depth == 0)
-            return span_in(script_word_before(before, script_skip_back(before, at)), heads,
-                           COUNT_OF(heads));
+        unsigned char c = before.ptr[at];
+        sure &= c != '"' && c != '\'' && c != '`' && c != '/' && !ascii_is_break(c);
+        depth += c == ')';
+        if (c != '(' || --depth)
+            continue;
+        size_t word_end = script_skip_back(before, at);
+        span word = script_word_before(before, word_end);
+        bool head = span_in(word, heads, COUNT_OF(heads));
+        sure &= !head && word.len < word_end && (word.len || !may_be_qualified(before, at));
+        return (struct slash){head, sure};
     }
-    return false;
+    return (struct slash){false, false};
 }
 
-static bool ends_in_keyword(span text, size_t end) {
+static struct slash after_word(span text, size_t end) {
+    enum { ALSO_NAMES = 3 }; /* the first few */
     static const span keywords[] = {
-        SPAN_INIT("return"), SPAN_INIT("typeof"),     SPAN_INIT("case"),   SPAN_INIT("in"),
-        SPAN_INIT("of"),     SPAN_INIT("instanceof"), SPAN_INIT("new"),    SPAN_INIT("delete"),
-        SPAN_INIT("void"),   SPAN_INIT("throw"),      SPAN_INIT("do"),     SPAN_INIT("else"),
-        SPAN_INIT("yield"),  SPAN_INIT("await"),      SPAN_INIT("default")};
+        SPAN_INIT("of"),     SPAN_INIT("yield"),  SPAN_INIT("await"),   SPAN_INIT("return"),
+        SPAN_INIT("typeof"), SPAN_INIT("case"),   SPAN_INIT("in"),      SPAN_INIT("instanceof"),
+        SPAN_INIT("new"),    SPAN_INIT("delete"), SPAN_INIT("void"),    SPAN_INIT("throw"),
+        SPAN_INIT("do"),     SPAN_INIT("else"),   SPAN_INIT("default"), SPAN_INIT("extends")};
     span word = script_word_before(text, end);
-    if (word.len < end && text.ptr[end - word.len - 1] == '.')
-        return false;
+    size_t start = end - word.len;
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         if (span_eq(word, keywords[i]))
-            return true;
-    return false;
+            return (struct slash){span_at(text, start - 1) != '.',
+                                  i >= ALSO_NAMES && !may_be_qualified(text, start)};
+    return (struct slash){false, true};
 }
 
-/* Whether an operand may follow the code that ends at `end`. */
-static bool expects_operand(span text, size_t end) {
+static struct slash slash_after(span text, size_t end) {
     unsigned char last = end ? text.ptr[end - 1] : ';';
     if (is_word_char(last))
-        return ends_in_keyword(text, end);
+        return after_word(text, end);
     if (last == ')')
-        return closes_condition(text, end);
-    if (last == '+' || last == '-')
-        return end < 2 || text.ptr[end - 2] != last;
-    return last < 0x80 && last != ']' && last != '"' && last != '\'' && last != '`' && last != '.';
+        return after_bracket(text, end);
+    if (last >= 0x80 || last == '.' ||
+        ((last == '+' || last == '-') && span_at(text, end - 2) == last))
+        return (struct slash){false, false};
+    return (struct slash){last != ']' && last != '"' && last != '\'' && last != '`',
+                          last != '}' && last != '/'};
 }
 
 /* The offset after the flags, or NO_OFFSET if the line ends first. */
@@ -186,13 +207,19 @@ static size_t regex_end(struct script_lexer *lexer, size_t start) {
 /* After "}" either reading is possible, but a statement has no use for a regular expression other
  * than to call a method of it. */
 static void take_regex(struct script_lexer *lexer, struct lexeme *lexeme) {
-    size_t before = code_before(lexer, lexeme->start);
-    if (lexeme->start < lexer->no_regex_before || !expects_operand(lexer->text, before))
+    span text = lexer->text;
+    size_t start = lexeme->start, before = code_before(lexer, start);
+    struct slash slash = slash_after(text, before);
+    /* A line break may end a statement. Without a second slash there is only one reading. */
+    if (!lexer->unsure &&
+        (!slash.sure || (!slash.opens_regex && span_skip_wsp(text, before) < start)))
+        lexer->unsure = span_at(text, span_skip_to(text, start + 1, '/', '\n', '\r', '\r')) == '/';
+    if (start < lexer->no_regex_before || !slash.opens_regex)
         return;
-    size_t end = regex_end(lexer, lexeme->start);
+    size_t end = regex_end(lexer, start);
     if (end == NO_OFFSET)
         return;
-    if (before && lexer->text.ptr[before - 1] == '}' && span_at(lexer->text, end) != '.') {
+    if (before && text.ptr[before - 1] == '}' && span_at(text, end) != '.') {
         lexer->no_regex_before = end - 1;
         return;
     }
@@ -219,13 +246,15 @@ static void take_slash(struct script_lexer *lexer, struct lexeme *lexeme) {
     unsigned char next = span_at(text, start + 1);
     if (span_ends(span_sub(text, 0, start), SPAN("@*")))
         return;
-    if (next != '/' && next != '*')
+    if (next != '/' && next != '*') {
         take_regex(lexer, lexeme);
-    else if (is_conditional_code(span_from(text, start + 2)))
+    } else if (is_conditional_code(span_from(text, start + 2))) {
+        lexer->unsure = true;
         take_comment(lexer, lexeme, start + 2);
-    else
+    } else {
         take_comment(lexer, lexeme,
                      next == '/' ? line_end(lexer, start) : block_comment_end(text, start));
+    }
 }
 
 /* "<!--" anywhere and "-->" at the start of a line (ECMAScript, annex B.1.1). */
@@ -237,6 +266,18 @@ static bool opens_html_comment(span text, size_t at) {
     while (at && ascii_is_wsp(text.ptr[at - 1]))
         at--;
     return !at || ascii_is_break(text.ptr[at - 1]);
+}
+
+/* Modules have no such comments, and a comment or a wide space may stand before "-->". */
+static void take_html_comment(struct script_lexer *lexer, struct lexeme *lexeme, unsigned char c) {
+    span text = lexer->text;
+    size_t start = lexeme->start;
+    if (opens_html_comment(text, start)) {
+        lexer->unsure |= c == '<' && script_skip_back(text, start);
+        take_comment(lexer, lexeme, line_end(lexer, start));
+    } else if (span_starts(span_from(text, start), SPAN("-->"))) {
+        lexer->unsure |= !is_word_char(span_at(text, start - 1));
+    }
 }
 
 static void take_javascript(struct script_lexer *lexer, struct lexeme *lexeme, unsigned char c) {
@@ -257,8 +298,8 @@ static void take_javascript(struct script_lexer *lexer, struct lexeme *lexeme, u
         take_number(lexer->text, lexeme);
     } else if (is_word_char(c) || c == '\\' || c >= 0x80) {
         take_name(lexer, lexeme);
-    } else if ((c == '<' || c == '-') && opens_html_comment(lexer->text, lexeme->start)) {
-        take_comment(lexer, lexeme, line_end(lexer, lexeme->start));
+    } else if (c == '<' || c == '-') {
+        take_html_comment(lexer, lexeme, c);
     }
 }
 

@@ -28,8 +28,9 @@ struct lexeme {
 struct script_lexer {
     span text;
     size_t at;
-    bool basic; /* VBScript */
-    bool lost;  /* braces nest too deeply inside a template to find its end */
+    bool basic;  /* VBScript */
+    bool lost;   /* braces nest too deeply inside a template to find its end */
+    bool unsure; /* an engine may differ on where literals and comments lie from here on */
     /* The open braces since the outermost template: a set bit for "${", the newest lowest. */
     uint64_t braces;
     size_t comments_start, comments_end; /* the latest run of comments */

@@ -1,6 +1,7 @@
 /* JavaScript is classified 64 bytes at a time. Only quotes, slashes and their like go to the lexer,
  * which finds the end of what they open; what is left is code, and only the starts of its words are
- * tested. VBScript is rare and short, so it goes through the lexer whole. */
+ * tested. Once the lexer is unsure, the words of literals and comments are tested too. VBScript is
+ * rare and short, so it goes through the lexer whole. */
 #include "scanner/content/script/skim.h"
 
 #include "scanner/base/avx2.h"
@@ -172,14 +173,16 @@ skim_blocks(struct skimmer *skimmer,
     span text = skimmer->lexer.text;
     struct skim *skim = skimmer->skim;
     unsigned char tail[BLOCK + 3];
+    const struct script_lexer *lexer = &skimmer->lexer;
     for (size_t base = 0; base < text.len;
-         base = size_max(base + BLOCK, skimmer->lexer.at / BLOCK * BLOCK)) {
+         base = size_max(base + BLOCK, lexer->unsure ? 0 : lexer->at / BLOCK * BLOCK)) {
         const unsigned char *bytes = text.ptr + base;
         if (text.len - base < sizeof tail)
             bytes = memcpy(memset(tail, ' ', sizeof tail), bytes, text.len - base);
         struct classes classes = classify(bytes, skimmer->vocabulary);
         uint64_t code = find_code(skimmer, base, &classes) & ~bits_from(text.len - base);
-        find_names(skimmer, base, bytes, classes.word, code & ~classes.no_name);
+        find_names(skimmer, base, bytes, classes.word,
+                   (lexer->unsure ? ~0ULL : code) & ~classes.no_name);
         uint64_t symbols = code & ~(classes.word | classes.space | classes.wide);
         skim->equals[base / BLOCK] = classes.equals & code;
         skim->code_size += count_bits(code);
@@ -307,6 +310,7 @@ static void skim_basic(struct skimmer *skimmer) {
 
 static void skim_javascript(struct skimmer *skimmer, enum vectors vectors) {
     void (*pass)(struct skimmer *) = skim_portably;
+    skimmer->lexer.unsure = span_starts(skimmer->lexer.text, SPAN("#!")); /* a comment to some */
 #if HAVE_AVX2
     if (vectors != VECTORS_NONE && cpu_has_avx2())
         pass = vectors == VECTORS_BEST && cpu_has_avx512() ? skim_avx512 : skim_avx2;
