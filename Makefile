@@ -3,6 +3,7 @@
 VERSION := 0.1.0
 BUILD := build
 PYTHON ?= /usr/bin/python3
+LLVM := 22
 CFLAGS ?= -O2 -g -flto=auto
 SONAME := libmhtscan.so.0
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
@@ -15,9 +16,9 @@ package_libs = $(shell pkg-config --silence-errors --libs $(1))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-qual -Wundef -Wvla \
             -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wimplicit-fallthrough
-SOURCE_FLAGS := -std=c17 -I. -I$(BUILD)/generated -D_GNU_SOURCE -DPCRE2_CODE_UNIT_WIDTH=8 \
-                -DMHTSCAN_VERSION='"$(VERSION)"' $(call package_flags,$(ALL_PACKAGES)) \
-                $(if $(PORTABLE),-DMHTSCAN_PORTABLE)
+SOURCE_FLAGS := -std=c23 -I. -I$(BUILD)/generated --embed-dir=. -D_GNU_SOURCE \
+                -DPCRE2_CODE_UNIT_WIDTH=8 -DMHTSCAN_VERSION='"$(VERSION)"' \
+                $(call package_flags,$(ALL_PACKAGES)) $(if $(PORTABLE),-DMHTSCAN_PORTABLE)
 HARDENING := -fstack-protector-strong -fstack-clash-protection \
              $(if $(SANITIZE),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
@@ -43,7 +44,7 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
 # A fragment adds to GENERATED the files in $(BUILD)/generated that sources include.
 GENERATED :=
 .DEFAULT_GOAL := all
-include $(wildcard rules/*.mk reports/*.mk scanner/*/*.mk)
+include $(wildcard rules/*.mk scanner/*/*.mk)
 
 .PHONY: all clean deps example help
 all: $(BUILD)/mhtscan $(if $(DAEMON_OBJECTS),$(BUILD)/mhtscand) $(BUILD)/$(SONAME)
@@ -77,6 +78,16 @@ ifeq ($(shell pkg-config --exists $(ALL_PACKAGES) 2>/dev/null && echo found),)
 $(GENERATED): | missing-packages
 missing-packages:
 	@echo 'Libraries that the build needs are missing. `make deps` installs them.' >&2; exit 1
+endif
+
+# clang gives itself out as GCC 4.
+ifeq ($(shell $(CC) -dM -E -xc /dev/null 2>/dev/null | \
+              awk '$$2 == "__GNUC__" && $$3 >= 16 || $$2 == "__clang_major__" && $$3 >= $(LLVM)'),)
+.PHONY: old-compiler
+$(GENERATED): | old-compiler
+old-compiler:
+	@echo 'The build needs GCC 16 or clang $(LLVM), or later, which `$(CC)` is not. Name one with CC=.' >&2
+	@exit 1
 endif
 
 $(BUILD)/%.o: %.c | $(GENERATED)

@@ -4,7 +4,7 @@
 
 enum { MOST_PER_PART = 10, MOST_PER_CHECK = 100 };
 
-_Static_assert(MOST_PER_CHECK <= UINT8_MAX, "report.entry_counts holds bytes");
+static_assert(MOST_PER_CHECK <= UINT8_MAX, "report.entry_counts holds bytes");
 
 static enum level level_in(const struct check_info *info, enum profile profile) {
     unsigned lowered = profile == PROFILE_MAIL ? CHECK_NOTE_IN_MAIL : CHECK_NOTE_IN_ARCHIVE;

@@ -7,9 +7,8 @@ GENERATED += $(BUILD)/generated/packs.inc
 $(BUILD)/generated/packs.inc: $(PACKS) $(sort $(dir $(PACKS))) rules/packs.mk
 	@mkdir -p $(@D)
 	@for pack in $(PACKS); do \
-	    echo "{\"$$pack\", {(const unsigned char[]){"; \
-	    od -An -v -tu1 -w32 $$pack | sed 's/  */,/g; s/^,//; s/$$/,/'; \
-	    echo "0}, $$(wc -c <$$pack)}},"; \
+	    printf '{"%s", {(const unsigned char[]){\n#embed <%s>\n}, %s}},\n' \
+	        $$pack $$pack $$(wc -c <$$pack); \
 	done >$@.new && mv $@.new $@
 
 .PHONY: docs

@@ -73,7 +73,7 @@ static void analyse_view(struct body_host *host, struct analysis analysis, const
     if (analysis.facts && classes & 1U << CLASS_HTML && is_office_page(analysis_bytes(&analysis)))
         host->scan->counts.office_pages++;
     const struct mime_entity *leaf = host->body->leaf;
-    for (enum content_class class = CLASS_TEXT; class <= CLASS_VBSCRIPT; class ++) {
+    for (enum content_class class = CLASS_TEXT; class <= CLASS_VBSCRIPT; class++) {
         if (!(classes & 1U << class))
             continue;
         host->charset = leaf && span_eq(types[class], leaf->type) ? references_charset : NULL;
@@ -161,7 +161,7 @@ static void analyse_joined(struct body_host *host, const struct analysis *outer,
 
 unsigned scan_text(struct body_host *host, const struct analysis *analysis, const span *types) {
     unsigned classes = 0;
-    for (enum content_class class = CLASS_TEXT; class <= CLASS_VBSCRIPT; class ++)
+    for (enum content_class class = CLASS_TEXT; class <= CLASS_VBSCRIPT; class++)
         classes |= types[class].ptr ? 1U << class : 0;
     if (classes & 1U << CLASS_TEXT && strcmp(analysis->document.part->origin, "vba-source") == 0)
         classes = 1U << CLASS_TEXT;

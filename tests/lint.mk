@@ -10,7 +10,7 @@ TIDY_FLAGS = $(SOURCE_FLAGS) -idirafter scanner $(call package_flags,gmime-3.0) 
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED)
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy-$(LLVM) --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 .PHONY: lint lint-format lint-tidy lint-python lint-clang lint-o3
@@ -19,7 +19,7 @@ lint:
 	@$(MAKE) WERROR=1 lint-format lint-python lint-tidy lint-clang lint-o3
 
 lint-format:
-	@echo clang-format && clang-format --dry-run --Werror $(C_FILES)
+	@echo clang-format && clang-format-$(LLVM) --dry-run --Werror $(C_FILES)
 
 lint-tidy: $(TIDY_STAMPS)
 
@@ -29,7 +29,7 @@ lint-python:
 
 # The second compiler, and the code for processors other than x86.
 lint-clang:
-	@$(MAKE) BUILD=$(BUILD)/portable CC=clang PORTABLE=1 CFLAGS=-O1 all
+	@$(MAKE) BUILD=$(BUILD)/portable CC=clang-$(LLVM) PORTABLE=1 CFLAGS=-O1 all
 	$(BUILD)/portable/mhtscan rules test
 
 # Packagers choose their own flags, and a wrongly compiled comparison loses findings silently.

@@ -44,8 +44,9 @@ coverage: export LLVM_PROFILE_FILE := $(COVERED)/counts/%m%c.profraw
 coverage:
 	@tools/deps.sh build test lint coverage
 	@rm -rf $(COVERED)/counts
-	@$(MAKE) BUILD=$(COVERED) CC=clang CFLAGS='$(COVERAGE_FLAGS) -Qunused-arguments' run-unit test-e2e
-	@llvm-profdata merge -o $(COVERED)/all.profdata $(COVERED)/counts/*
-	@llvm-cov report -instr-profile $(COVERED)/all.profdata -ignore-filename-regex '/(tests|generated)/' \
-	    -show-region-summary=false -show-branch-summary=false \
+	@$(MAKE) BUILD=$(COVERED) CC=clang-$(LLVM) \
+	    CFLAGS='$(COVERAGE_FLAGS) -Qunused-arguments' run-unit test-e2e
+	@llvm-profdata-$(LLVM) merge -o $(COVERED)/all.profdata $(COVERED)/counts/*
+	@llvm-cov-$(LLVM) report -instr-profile $(COVERED)/all.profdata \
+	    -ignore-filename-regex '/(tests|generated)/' -show-region-summary=false -show-branch-summary=false \
 	    $(COVERED)/mhtscan -object $(COVERED)/mhtscand

@@ -2,13 +2,14 @@
 # Installs the Debian packages that are missing for each named purpose, and says which.
 set -eu
 
-build="gcc libc6-dev pkg-config python3 libxml2-dev libpcre2-dev libssl-dev libjson-c-dev
+# Debian 12 has no GCC 16, so the compiler is not among these.
+build="binutils libc6-dev pkg-config python3 libxml2-dev libpcre2-dev libssl-dev libjson-c-dev
        libyaml-dev libicu-dev liburiparser-dev libpsl-dev libarchive-dev zlib1g-dev libevent-dev
        libseccomp-dev"
 test="libcmocka-dev libgmime-3.0-dev python3-pytest python3-pytest-xdist python3-jsonschema
       python3-yaml python3-olefile jq parallel zsh fish p7zip-full libarchive-tools tnef unzip zip
       openssl"
-lint="clang clang-format clang-tidy libclang-rt-dev mypy python3-flake8"
+lint="clang-22 clang-format-22 clang-tidy-22 libclang-rt-22-dev mypy python3-flake8"
 bench="time libgmime-3.0-dev rspamd clamav clamav-daemon clamav-freshclam"
 interop="chromium rspamd clamdscan haproxy libnss-wrapper debhelper dpkg-dev git
          python3-doc sqlite3-doc apache2-doc git-doc"
@@ -19,7 +20,7 @@ for purpose in "$@"; do
     build) packages=$build ;;
     test) packages=$test ;;
     lint) packages=$lint ;;
-    coverage) packages=llvm ;;
+    coverage) packages=llvm-22 ;;
     bench) packages=$bench ;;
     interop) packages=$interop ;;
     *) echo "usage: $0 [build|test|lint|coverage|bench|interop]..." >&2 && exit 2 ;;

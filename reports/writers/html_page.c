@@ -6,7 +6,7 @@
 enum { PASSED_SHOWN = 50, OTHERS_SHOWN = 1000 };
 
 static const unsigned char style_sheet[] = {
-#include "report_css.inc"
+#embed "report.css"
 };
 
 static void add_tiles(struct buf *out, const struct summary *summary) {
@@ -120,8 +120,7 @@ span html_piece(struct buf *out, struct envelope *envelope, const struct summary
     return piece;
 }
 
-void html_close(struct buf *out, const struct envelope *envelope) {
-    (void)envelope;
+void html_close(struct buf *out, const struct envelope *) {
     add_string(out, "<footer>mhtscan " MHTSCAN_VERSION ". This page runs no script, loads nothing, "
                     "and shows what it quotes only as text.</footer>\n</body></html>\n");
 }

@@ -184,9 +184,7 @@ static void add_gaps(struct buf *out, struct result result) {
     }
 }
 
-void sarif_report(struct buf *out, const struct report *report,
-                  const struct render_options *options) {
-    (void)options;
+void sarif_report(struct buf *out, const struct report *report, const struct render_options *) {
     struct buf uri = buf_on(out->arena);
     add_uri(&uri, report->path);
     out->failed |= uri.failed;
@@ -224,9 +222,9 @@ static void close_rule(struct json_stream *json) {
 
 static void write_rules(struct json_stream *json, const struct envelope *envelope) {
     /* The scores by which code-scanning services sort security results. */
-    static const char *const scores[] = {
-        [SEVERITY_NONE] = "0.0",   [SEVERITY_INFO] = "0.1", [SEVERITY_LOW] = "2.0",
-        [SEVERITY_MEDIUM] = "5.5", [SEVERITY_HIGH] = "8.0", [SEVERITY_CRITICAL] = "9.5"};
+    static const char *const scores[] = {[SEVERITY_NONE] = "0.0", [SEVERITY_INFO] = "0.1",
+                                         [SEVERITY_LOW] = "2.0",  [SEVERITY_MEDIUM] = "5.5",
+                                         [SEVERITY_HIGH] = "8.0", [SEVERITY_CRITICAL] = "9.5"};
     json_open_array(json, KEY("rules"));
     for (size_t i = 0; i < envelope->rule_count; i++) {
         const struct rule_description *rule = &envelope->rules[i];

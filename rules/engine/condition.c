@@ -40,8 +40,7 @@ static bool search_texts(const struct condition *leaf, span text, literal_visito
     return literal_search_each(leaf->set->items, leaf->set->count, text, visit, context);
 }
 
-static bool stop_at_once(void *context, size_t item, size_t offset) {
-    (void)context, (void)item, (void)offset;
+static bool stop_at_once(void *, size_t, size_t) {
     return false;
 }
 

@@ -57,12 +57,13 @@ static span input_profile(const void *report) {
 }
 
 #define STORED(label, from, holder, member, value_type, text)                                      \
-    {                                                                                              \
-        .name = (label), .summary = (text), .offset = offsetof(struct holder, member),             \
-        .type = FIELD_##value_type, .owner = (from)                                                \
-    }
+    {.name = (label),                                                                              \
+     .summary = (text),                                                                            \
+     .offset = offsetof(struct holder, member),                                                    \
+     .type = FIELD_##value_type,                                                                   \
+     .owner = (from)}
 #define COMPUTED(label, from, function, text)                                                      \
-    { .name = (label), .summary = (text), .compute = (function), .owner = (from) }
+    {.name = (label), .summary = (text), .compute = (function), .owner = (from)}
 
 // clang-format off
 #define PART_FIELDS(p, from)                                                                       \

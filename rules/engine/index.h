@@ -39,7 +39,7 @@ struct candidates {
     struct standing {
         uint64_t round; /* the rest is stale unless this is the current one */
         size_t effort;  /* spent on trying its pattern near literals; SIZE_MAX once admitted */
-    } * standings;
+    } *standings;
     uint64_t round;
 };
 

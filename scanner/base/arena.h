@@ -5,7 +5,6 @@
 
 #include "scanner/base/budget.h"
 
-#include <stdalign.h>
 #include <stdarg.h>
 
 /* Under AddressSanitizer each allocation is a block of its own, so that overruns show. */

@@ -2,8 +2,6 @@
 #ifndef MHTSCAN_BASE_ASCII_H
 #define MHTSCAN_BASE_ASCII_H
 
-#include <stdbool.h>
-
 static inline bool ascii_is_digit(unsigned c) {
     return c - '0' < 10;
 }

@@ -89,8 +89,8 @@ static inline void buf_sort(struct buf *buf, size_t size,
 /* Points `item` at each in turn. The buffer must not grow meanwhile. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_EACH(type, item, buf)                                                                  \
-    for (__typeof__(type) *item = BUF_ITEMS(buf, type),                                            \
-                          *item##_end = item ? item + BUF_COUNT(buf, type) : item;                 \
+    for (typeof(type) *item = BUF_ITEMS(buf, type),                                                \
+                      *item##_end = item ? item + BUF_COUNT(buf, type) : item;                     \
          item != item##_end; item++)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -20,14 +20,12 @@ LANES_INLINE lane_mask lanes_between(lanes bytes, unsigned char low, unsigned ch
     return (lane_mask)(bytes + (unsigned char)(0x7f - high)) >= (signed char)(0x7f - (high - low));
 }
 
-LANES_INLINE lane_mask lanes_unprintable(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask lanes_unprintable(lanes bytes, lanes) {
     return (lane_mask)(bytes + 1) <= ' ';
 }
 
 /* As ascii_is_base64. */
-LANES_INLINE lane_mask lanes_base64(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask lanes_base64(lanes bytes, lanes) {
     return lanes_between(bytes | 0x20, 'a', 'z') | lanes_between(bytes, '/', '9') | (bytes == '+');
 }
 

@@ -7,8 +7,8 @@
 #include "scanner/base/span.h"
 
 #define LEXICON_HASH(text, len)                                                                    \
-    (unsigned char)((len)*37 + ((size_t)(text)[0] | 0x20) * 9 +                                    \
-                    ((size_t)(text)[(len) / 2] | 0x20) * 5 + ((size_t)(text)[(len)-1] | 0x20))
+    (unsigned char)((len) * 37 + ((size_t)(text)[0] | 0x20) * 9 +                                  \
+                    ((size_t)(text)[(len) / 2] | 0x20) * 5 + ((size_t)(text)[(len) - 1] | 0x20))
 #define LEXICON_TAG(literal) LEXICON_HASH(literal, sizeof(literal) - 1)
 
 /* An array of tags is a whole number of blocks. */

@@ -112,8 +112,9 @@ static inline size_t count_bits(uint64_t bits) {
 }
 
 /* Counts the block at `at` up to its first possible delimiter, whose bit it returns, if any. */
-static inline __attribute__((always_inline)) uint64_t
-count_block(struct line_scan *scan, size_t at, struct masks m, struct carry *carry) {
+static inline __attribute__((always_inline)) uint64_t count_block(struct line_scan *scan, size_t at,
+                                                                  struct masks m,
+                                                                  struct carry *carry) {
     struct line_counts *counts = scan->counts;
     uint64_t stop = m.rare & ~m.nul, after_cr = m.cr << 1 | carry->after_cr;
     stop = stop ? first_opening_line(scan, at, stop) : 0;
@@ -221,7 +222,7 @@ TARGET_AVX2 static bool scan_avx2(struct line_scan *scan) {
     return scan_blocks(scan, classify_avx2);
 }
 
-#define PREVIOUS(i) (unsigned char)((i)-1)
+#define PREVIOUS(i) (unsigned char)((i) - 1)
 static const unsigned char PREVIOUS_BYTES[BLOCK] = {FOR_64_BYTES(PREVIOUS, 0)};
 
 TARGET_AVX512 static inline struct masks classify_avx512(const unsigned char *block) {

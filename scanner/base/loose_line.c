@@ -2,8 +2,7 @@
 
 #include "scanner/base/lanes.h"
 
-LANES_INLINE lane_mask is_break(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_break(lanes bytes, lanes) {
     return (bytes == '\r') | (bytes == '\n');
 }
 

@@ -151,8 +151,10 @@ typedef struct classes classify_fn(const unsigned char *in, unsigned char *octet
 typedef void squeeze_fn(unsigned char *out, const unsigned char *octets, uint64_t keep);
 
 /* Decodes whole blocks from `base` while they are regular, and returns the first that is not. */
-static inline __attribute__((always_inline)) size_t
-decode_regular(struct decoder *decoder, size_t base, classify_fn *classify, squeeze_fn *squeeze) {
+static inline __attribute__((always_inline)) size_t decode_regular(struct decoder *decoder,
+                                                                   size_t base,
+                                                                   classify_fn *classify,
+                                                                   squeeze_fn *squeeze) {
     span text = decoder->text;
     struct qp_faults *faults = decoder->faults;
     unsigned char *out = decoder->out, octets[BLOCK];
@@ -187,8 +189,8 @@ decode_regular(struct decoder *decoder, size_t base, classify_fn *classify, sque
 }
 
 /* For each mask of eight bytes to keep, the shuffle that moves them to the front. */
-#define BITS_IN(m) ((((m)*0x08040201U) >> 3 & 0x11111111U) % 15)
-#define MOVE(m, i) ((uint64_t)((m) >> (i)&1) * (i) << 8 * BITS_IN((m) & ((1U << (i)) - 1)))
+#define BITS_IN(m) ((((m) * 0x08040201U) >> 3 & 0x11111111U) % 15)
+#define MOVE(m, i) ((uint64_t)((m) >> (i) & 1) * (i) << 8 * BITS_IN((m) & ((1U << (i)) - 1)))
 #define SQUEEZE(m)                                                                                 \
     (MOVE(m, 1) | MOVE(m, 2) | MOVE(m, 3) | MOVE(m, 4) | MOVE(m, 5) | MOVE(m, 6) | MOVE(m, 7))
 static const uint64_t SQUEEZES[256] = {FOR_EACH_BYTE(SQUEEZE)};

@@ -47,8 +47,7 @@ TARGET_AVX512 STEP size_t skip_avx512(span s, size_t at, test_avx512 *test, span
     return marks ? at + (size_t)__builtin_ctzll(marks) : s.len;
 }
 
-TARGET_AVX2 STEP __m256i high_avx2(const unsigned char *bytes, span needle) {
-    (void)needle;
+TARGET_AVX2 STEP __m256i high_avx2(const unsigned char *bytes, span) {
     return simd_load(bytes);
 }
 
@@ -58,8 +57,7 @@ TARGET_AVX2 static size_t skip_ascii_avx2(span s, size_t at) {
 
 #define LAYOUT_BY_LOW_NIBBLE ' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0
 
-TARGET_AVX2 STEP __m256i unusual_avx2(const unsigned char *at, span needle) {
-    (void)needle;
+TARGET_AVX2 STEP __m256i unusual_avx2(const unsigned char *at, span) {
     __m256i bytes = simd_load(at);
     __m256i layout = _mm256_shuffle_epi8(SIMD_TABLE(LAYOUT_BY_LOW_NIBBLE), bytes);
     __m256i unprintable =
@@ -71,8 +69,7 @@ TARGET_AVX2 static size_t skip_plain_avx2(span s, size_t at) {
     return skip_avx2(s, at, unusual_avx2, ONE_BYTE);
 }
 
-TARGET_AVX512 STEP uint64_t unusual_avx512(const unsigned char *at, uint64_t present, span needle) {
-    (void)needle;
+TARGET_AVX512 STEP uint64_t unusual_avx512(const unsigned char *at, uint64_t present, span) {
     __m512i bytes = _mm512_maskz_loadu_epi8(present, at);
     __m512i layout = _mm512_shuffle_epi8(WIDE_TABLE(LAYOUT_BY_LOW_NIBBLE), bytes);
     uint64_t unprintable =
@@ -129,8 +126,7 @@ TARGET_AVX2 static size_t count_avx2(span s, unsigned char byte) {
 }
 #endif
 
-LANES_INLINE lane_mask is_high(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_high(lanes bytes, lanes) {
     return (lane_mask)bytes < 0;
 }
 

@@ -6,7 +6,7 @@
 #include "scanner/base/ascii.h"
 
 #include <endian.h>
-#include <stdbool.h>
+#include <stdckdint.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -17,8 +17,7 @@ typedef struct {
 } span;
 
 /* SPAN_INIT is the form for static tables. */
-#define SPAN_INIT(literal)                                                                         \
-    { (const unsigned char *)"" literal, sizeof(literal) - 1 }
+#define SPAN_INIT(literal) {(const unsigned char *)"" literal, sizeof(literal) - 1}
 #define SPAN(literal) ((span)SPAN_INIT(literal))
 #define NO_SPAN ((span){NULL, 0})
 #define NO_OFFSET SIZE_MAX
@@ -39,12 +38,12 @@ static inline int size_compare(size_t a, size_t b) {
 /* Saturating arithmetic: SIZE_MAX is a size that no budget grants. */
 static inline size_t size_add(size_t a, size_t b) {
     size_t sum;
-    return __builtin_add_overflow(a, b, &sum) ? SIZE_MAX : sum;
+    return ckd_add(&sum, a, b) ? SIZE_MAX : sum;
 }
 
 static inline size_t size_mul(size_t a, size_t b) {
     size_t product;
-    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+    return ckd_mul(&product, a, b) ? SIZE_MAX : product;
 }
 
 static inline span span_of(const void *ptr, size_t len) {
@@ -109,7 +108,6 @@ static inline __attribute__((always_inline)) bool same_but_for_case(span a, span
     }
     if (len >= 4)
         return !word_differs(a.ptr, b.ptr, 4) && !word_differs(a.ptr + len - 4, b.ptr + len - 4, 4);
-    /* No loop here: at -O3, GCC 12 compiles one over a short literal as never equal. */
     if (len >= 2)
         return !word_differs(a.ptr, b.ptr, 2) && !word_differs(a.ptr + len - 2, b.ptr + len - 2, 2);
     return !len || !word_differs(a.ptr, b.ptr, 1);

@@ -125,8 +125,7 @@ static void save_part(void *context, span name, span bytes) {
     }
 }
 
-static void save_manifest(void *context, const struct summary_input *outcome, span report) {
-    (void)outcome;
+static void save_manifest(void *context, const struct summary_input *, span report) {
     struct extraction *extraction = context;
     write_file(extraction, "manifest.json", report);
     for (span names = buf_span(&extraction->written); extraction->message_failed && names.len;)

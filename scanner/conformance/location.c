@@ -65,8 +65,7 @@ static span before_trailing_comments(span text) {
     return kept;
 }
 
-LANES_INLINE lane_mask is_space_or_control(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_space_or_control(lanes bytes, lanes) {
     return lanes_between(bytes, 0, ' ');
 }
 

@@ -48,8 +48,7 @@ static const char *media_type_fault(span text, struct buf *scratch) {
     return NULL;
 }
 
-LANES_INLINE lane_mask is_outside_base64(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_outside_base64(lanes bytes, lanes) {
     return ~(lanes_between(bytes | 0x20, 'a', 'z') | lanes_between(bytes, '/', '9') |
              (bytes == '+'));
 }

@@ -65,8 +65,7 @@ static void check_newlines(const struct text *text) {
                       QUOTE(leaf->type));
 }
 
-LANES_INLINE lane_mask is_control(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_control(lanes bytes, lanes) {
     return (lanes_between(bytes, 0, 0x1f) & ~lanes_between(bytes, '\t', '\n') &
             ~lanes_between(bytes, '\f', '\r')) |
            (bytes == 0x7f);
@@ -112,8 +111,7 @@ static void check_unlabelled(const struct text *text) {
                 "The type %s has no charset parameter.", QUOTE(leaf->type));
 }
 
-LANES_INLINE lane_mask is_c1(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_c1(lanes bytes, lanes) {
     return lanes_between(bytes, 0x80, 0x9f);
 }
 

@@ -121,8 +121,7 @@ void uri_resolve(struct buf *out, const struct uri *base, span reference) {
 
 /* What is forbidden, or allowed only in some places: all but !$&'()*+,-./:;=?@_~ and alphanumerics.
  */
-LANES_INLINE lane_mask needs_a_look(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask needs_a_look(lanes bytes, lanes) {
     return ~lanes_between(bytes, '!', '~') | lanes_between(bytes, '"', '#') | (bytes == '%') |
            ((bytes | 2) == '>') | lanes_between(bytes, '[', '^') | (bytes == '`') |
            lanes_between(bytes, '{', '}');
@@ -221,8 +220,7 @@ struct fault uri_check(span text, bool any_octet) {
     return check_structure(text, &uri, host);
 }
 
-LANES_INLINE lane_mask is_more_than_lowered(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_more_than_lowered(lanes bytes, lanes) {
     return lanes_between(bytes, 0, ' ') | (bytes == '\\') | ((bytes | 2) == '>') | (bytes == '%');
 }
 

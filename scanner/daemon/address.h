@@ -2,7 +2,6 @@
 #ifndef MHTSCAN_DAEMON_ADDRESS_H
 #define MHTSCAN_DAEMON_ADDRESS_H
 
-#include <stdbool.h>
 #include <sys/socket.h>
 #include <sys/types.h>
 

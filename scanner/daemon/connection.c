@@ -153,8 +153,7 @@ static bool serve(struct connection *connection, bool readable) {
     return wind_down(connection);
 }
 
-static void on_socket(evutil_socket_t fd, short what, void *connection) {
-    (void)fd;
+static void on_socket(evutil_socket_t, short what, void *connection) {
     if (!serve(connection, what & EV_READ))
         connection_close(connection);
 }

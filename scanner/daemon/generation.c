@@ -21,8 +21,7 @@ struct generation *generation_load(const struct arguments *arguments, struct buf
     return NULL;
 }
 
-static void on_pool(evutil_socket_t fd, short what, void *pool) {
-    (void)fd, (void)what;
+static void on_pool(evutil_socket_t, short, void *pool) {
     pool_work(pool, false);
 }
 

@@ -72,8 +72,7 @@ static bool is_full(const struct listener *listener) {
            size_min(listener_config(listener)->connections, listener->server->most_connections);
 }
 
-static void on_connect(evutil_socket_t fd, short what, void *context) {
-    (void)fd, (void)what;
+static void on_connect(evutil_socket_t, short, void *context) {
     struct listener *listener = context;
     if (is_full(listener) && !evict_one(listener)) {
         set_paused(listener, true);

@@ -237,7 +237,7 @@ static void take_packet(struct connection *connection, unsigned char command, sp
         break;
     case 'M':
         begin_message(connection);
-        __attribute__((fallthrough));
+        [[fallthrough]];
     case 'C':
     case 'H':
     case 'R':

@@ -61,8 +61,7 @@ static void reload(struct server *server) {
     server->reload_wanted = false;
 }
 
-static void on_signal(evutil_socket_t number, short what, void *context) {
-    (void)what;
+static void on_signal(evutil_socket_t number, short, void *context) {
     struct server *server = context;
     if (number == SIGHUP) {
         server->reload_wanted = true;
@@ -77,8 +76,7 @@ static void on_signal(evutil_socket_t number, short what, void *context) {
     }
 }
 
-static void on_sweep(evutil_socket_t fd, short what, void *context) {
-    (void)fd, (void)what;
+static void on_sweep(evutil_socket_t, short, void *context) {
     struct server *server = context;
     uint64_t now = clock_ns(), patience = server_config(server)->queue_seconds * SECOND_NS;
     requests_expire(&server->requests, now > patience ? now - patience : 0);

@@ -133,8 +133,7 @@ void read_content(const struct subject *on, const struct frame *frames, size_t s
 }
 
 /* All but letters, digits, space and '()+_,-./:=? */
-LANES_INLINE lane_mask is_no_boundary_char(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_no_boundary_char(lanes bytes, lanes) {
     return ~(lanes_between(bytes | 0x20, 'a', 'z') | lanes_between(bytes, '+', ':') |
              lanes_between(bytes, '\'', ')') | (bytes == ' ') | (bytes == '_') |
              ((bytes | 2) == '?'));

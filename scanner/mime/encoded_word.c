@@ -3,8 +3,7 @@
 #include "scanner/base/codec.h"
 #include "scanner/mime/lexer.h"
 
-LANES_INLINE lane_mask is_mark_or_blank(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_mark_or_blank(lanes bytes, lanes) {
     return (bytes == '?') | lanes_between(bytes, 0, ' ');
 }
 

@@ -13,7 +13,7 @@ enum mime_field_kind {
 };
 
 /* A set of kinds has a bit for each. */
-_Static_assert(FIELD_OTHER < 64, "a set of kinds is one word");
+static_assert(FIELD_OTHER < 64, "a set of kinds is one word");
 #define FIELD_BIT(id) (UINT64_C(1) << FIELD_##id)
 #define FIELD_RANGE(first, last) (2 * FIELD_BIT(last) - FIELD_BIT(first))
 

@@ -5,8 +5,7 @@
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
-LANES_INLINE lane_mask is_control(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_control(lanes bytes, lanes) {
     return (lanes_between(bytes, 1, 31) & ~lanes_between(bytes, '\t', '\n') & (bytes != '\r')) |
            (bytes == 127);
 }

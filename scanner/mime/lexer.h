@@ -45,8 +45,7 @@ static inline bool is_token_char(unsigned char c) {
     return LEXICAL_CLASSES[c] & IN_TOKEN;
 }
 
-LANES_INLINE lane_mask ends_field_name(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask ends_field_name(lanes bytes, lanes) {
     return ~lanes_between(bytes, '!', '~') | (bytes == ':');
 }
 

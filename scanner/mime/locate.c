@@ -55,8 +55,7 @@ static struct survey survey_header(span text, size_t at, bool until_mail) {
     return survey;
 }
 
-LANES_INLINE lane_mask ends_usual_name(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask ends_usual_name(lanes bytes, lanes) {
     return ~(lanes_between(bytes | 0x20, 'a', 'z') | lanes_between(bytes, '0', '9') |
              lanes_between(bytes, '-', '.') | (bytes == '_'));
 }

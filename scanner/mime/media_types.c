@@ -1,9 +1,10 @@
-/* Looks a type up in media_types.txt, which is compiled in as it is: sorted lines in lower case.
- * Searching the text itself needs no pointers, so it costs nothing at start-up. */
+/* Looks a type up in media_types.txt, which is compiled in as it is: sorted lines in lower case,
+ * after comments, which sort first. Searching the text itself needs no pointers, so it costs
+ * nothing at start-up. */
 #include "scanner/mime/parser.h"
 
 static const unsigned char registry[] = {
-#include "media_types.inc"
+#embed "media_types.txt"
 };
 
 bool media_type_registered(span type) {

@@ -28,8 +28,7 @@ struct param_reader {
     unsigned char late_copies[COUNT_OF(decisive)];
 };
 
-LANES_INLINE lane_mask is_upper(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_upper(lanes bytes, lanes) {
     return lanes_between(bytes, 'A', 'Z');
 }
 
@@ -76,8 +75,7 @@ static span take_unquoted(struct lexer *lexer) {
     return span_between(lexer->text, start, end);
 }
 
-LANES_INLINE lane_mask is_rfc2231_mark(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_rfc2231_mark(lanes bytes, lanes) {
     return (bytes == '*') | (bytes == '\'') | (bytes == '%');
 }
 

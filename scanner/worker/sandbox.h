@@ -3,7 +3,6 @@
 #ifndef MHTSCAN_WORKER_SANDBOX_H
 #define MHTSCAN_WORKER_SANDBOX_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct sandbox {

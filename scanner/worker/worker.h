@@ -5,8 +5,8 @@
 #include "scanner/worker/wire.h"
 
 /* For a new child. Enters the sandbox, then answers jobs until the socket closes. */
-_Noreturn void worker_run(const struct pool_settings *settings, int socket,
-                          struct wire_progress *progress);
+[[noreturn]] void worker_run(const struct pool_settings *settings, int socket,
+                             struct wire_progress *progress);
 /* The most that a worker may grow by for an input of `size` bytes. */
 size_t worker_memory(struct limits limits, size_t size);
 

@@ -7,7 +7,7 @@ FUZZ_SECONDS := $(or $(SECONDS),60)
 FUZZ_WORK ?= $(BUILD)/fuzz
 FUZZ_SEEDS := $(FUZZ_WORK)/seeds
 FUZZER := $(FUZZ_WORK)/tests/fuzz/fuzzer
-FUZZ_CC ?= clang
+FUZZ_CC ?= clang-$(LLVM)
 
 FUZZ_SUPPORT := $(call objects,$(addprefix tests/fuzz/,properties.c shortage.c loose_rules.c))
 FUZZ_OBJECTS := $(FUZZ_SUPPORT) $(call objects,$(addprefix tests/fuzz/,targets.c rules.c protocols.c))

@@ -133,8 +133,7 @@ static void touch(struct buf *copy, span bytes) {
     buf_add(copy, bytes);
 }
 
-static void touch_part(void *copy, const struct part *part, span bytes) {
-    (void)part;
+static void touch_part(void *copy, const struct part *, span bytes) {
     touch(copy, bytes);
 }
 

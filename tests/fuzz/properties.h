@@ -6,7 +6,7 @@
 #include "scanner/scanner.h"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : breach(__FILE__, __LINE__, #condition))
-_Noreturn void breach(const char *file, int line, const char *condition);
+[[noreturn]] void breach(const char *file, int line, const char *condition);
 /* Shows where the two first differ. */
 void require_same(span a, span b);
 void require_json(span text);

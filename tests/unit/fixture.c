@@ -6,16 +6,14 @@ struct arena arena;
 static struct budget budget;
 static unsigned seed;
 
-int set_up(void **state) {
-    (void)state;
+int set_up(void **) {
     budget_start_unlimited(&budget);
     arena = arena_on(&budget);
     seed = 5;
     return 0;
 }
 
-int tear_down(void **state) {
-    (void)state;
+int tear_down(void **) {
     arena_free(&arena);
     return 0;
 }

@@ -37,8 +37,7 @@ static void assert_span(span got, span wanted) {
     assert_memory_equal(got.ptr, wanted.ptr, wanted.len);
 }
 
-static void slices_stay_inside(void **state) {
-    (void)state;
+static void slices_stay_inside(void **) {
     span text = SPAN("abcdef");
     assert_span(span_sub(text, 4, SIZE_MAX), SPAN("ef"));
     assert_int_equal(span_sub(text, SIZE_MAX, SIZE_MAX).len, 0);
@@ -74,8 +73,7 @@ static void searches_agree_with_plain_loops(void **state) {
     }
 }
 
-static void case_is_ignored_for_letters_only(void **state) {
-    (void)state;
+static void case_is_ignored_for_letters_only(void **) {
     unsigned char a[19], b[19];
     for (unsigned x = 0; x < 256; x++) {
         for (unsigned y = 0; y < 256; y++) {
@@ -125,8 +123,7 @@ static void hostile_text_is_shown_harmlessly(void **state) {
     assert_int_equal(utf8_prefix(SPAN("a\xc3\xa9"), 2).len, 1);
 }
 
-static void labels_are_told_from_registered_names(void **state) {
-    (void)state;
+static void labels_are_told_from_registered_names(void **) {
     assert_string_equal(charset_canonical(SPAN("utf8")), "UTF-8");
     assert_string_equal(charset_canonical(SPAN("Latin1")), "ISO-8859-1");
     assert_null(charset_canonical(SPAN("../no-such,swaplfnl")));

@@ -67,13 +67,11 @@ static void scan_all(const char *pattern, size_t copies) {
     arena_free(&arena);
 }
 
-static void our_own_files(void **state) {
-    (void)state;
+static void our_own_files(void **) {
     scan_all("corpus/threats/*.{msg,tnef}", 500);
 }
 
-static void real_files(void **state) {
-    (void)state;
+static void real_files(void **) {
     const char *samples = getenv("SAMPLES");
     if (!samples || !*samples)
         skip();

@@ -34,9 +34,8 @@ static bool accepts(bool (*parser)(struct parse *parse), span value) {
     return parsed;
 }
 
-static void wider_grammars_take_what_narrower_ones_do(void **state) {
-    (void)state;
-    static bool (*const narrower_and_wider[][2])(struct parse * parse) = {
+static void wider_grammars_take_what_narrower_ones_do(void **) {
+    static bool (*const narrower_and_wider[][2])(struct parse *parse) = {
         {parse_bare_address, parse_one_address},
         {parse_one_address, parse_address_list},
         {parse_address_list, parse_optional_address_list},
@@ -58,8 +57,7 @@ static void wider_grammars_take_what_narrower_ones_do(void **state) {
     assert_true(accepted > ROUNDS / 30);
 }
 
-static void labels_are_no_longer_than_their_fields(void **state) {
-    (void)state;
+static void labels_are_no_longer_than_their_fields(void **) {
     for (uint64_t seed = 0; seed < ROUNDS; seed++, arena_free(&arena)) {
         span value = random_value(seed), id = id_key(&arena, value);
         span location = location_read(&arena, value);
@@ -70,8 +68,7 @@ static void labels_are_no_longer_than_their_fields(void **state) {
     }
 }
 
-static void parentheses_are_comments_only_where_they_cannot_be_uri(void **state) {
-    (void)state;
+static void parentheses_are_comments_only_where_they_cannot_be_uri(void **) {
     static const char *const cases[][2] = {
         {"http://h/a_(b)", "http://h/a_(b)"},
         {"http://h/a_(b) (c)(d)", "http://h/a_(b)"},

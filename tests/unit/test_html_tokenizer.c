@@ -166,8 +166,7 @@ static void run_case(json_object *test, struct counts *counts) {
     arena_free(&arena);
 }
 
-static void html5lib_tokens(void **state) {
-    (void)state;
+static void html5lib_tokens(void **) {
     const char *samples = getenv("SAMPLES");
     glob_t files;
     span pattern = arena_printf(&arena, "%s/html5lib/tokenizer/*.test", samples ? samples : "");
@@ -199,8 +198,7 @@ static struct token first_token(span text) {
     return token;
 }
 
-static void every_known_name_is_found_in_any_case(void **state) {
-    (void)state;
+static void every_known_name_is_found_in_any_case(void **) {
     for (enum element element = 1; element < ELEMENT_COUNT; element++) {
         char tag[64];
         int len = snprintf(tag, sizeof tag, "<%s>", (const char *)element_name(element).ptr);
@@ -216,16 +214,14 @@ static void every_known_name_is_found_in_any_case(void **state) {
     assert_int_equal(first_token(SPAN("<x:script>")).element, ELEMENT_OTHER);
 }
 
-static void the_first_of_two_attributes_counts(void **state) {
-    (void)state;
+static void the_first_of_two_attributes_counts(void **) {
     struct token tag = first_token(SPAN("<a HREF=one title='href=no' href=two>"));
     assert_true(span_eq(tag.attributes[ATTRIBUTE_HREF].value, SPAN("one")));
     assert_int_equal(tag.attribute_count, 3);
 }
 
 /* Short inputs never reach the vector searches, and padded ones always do. */
-static void padding_changes_no_token(void **state) {
-    (void)state;
+static void padding_changes_no_token(void **) {
     static const char bytes[] = "<<<>>//==\"'  \t\n\f\x01\x80!-abAB";
     static const char padding[] = "\"'-->                                                        ";
     unsigned seed = 5;

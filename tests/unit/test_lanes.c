@@ -88,8 +88,7 @@ static void long_passes_see_every_byte_at_every_place(void **state) {
     }
 }
 
-static void ranges_of_lanes_have_both_their_ends(void **state) {
-    (void)state;
+static void ranges_of_lanes_have_both_their_ends(void **) {
     for (size_t round = 0; round < 100000; round++) {
         size_t low = below(256), high = low + below(256 - low),
                byte = below(2) ? below(256) : (below(2) ? low - below(2) : high + below(2)) % 256;

@@ -35,8 +35,7 @@ static void a_field_is_known_in_any_case_and_by_its_whole_name(void **state) {
 }
 
 /* The list of extensions is longer than one block of tags. */
-static void extensions_are_found_at_both_ends_of_their_list(void **state) {
-    (void)state;
+static void extensions_are_found_at_both_ends_of_their_list(void **) {
     assert_int_equal(format_of_extension(SPAN("PNG")), FILE_PNG);
     assert_int_equal(format_of_extension(SPAN("wasm")), FILE_WASM);
     assert_int_equal(format_of_type(SPAN("video/ogg")), FILE_OGG);
@@ -54,8 +53,7 @@ static bool icu_keeps(const char *charset, const char *ascii) {
     return U_SUCCESS(status) && span_eq(span_of(out, (size_t)len), span_cstr(ascii));
 }
 
-static void every_charset_is_described_as_icu_decodes_it(void **state) {
-    (void)state;
+static void every_charset_is_described_as_icu_decodes_it(void **) {
     for (int32_t i = 0; i < ucnv_countAvailable(); i++) {
         const char *charset = charset_canonical(span_cstr(ucnv_getAvailableName(i)));
         if (!charset)

@@ -20,7 +20,7 @@ static void take(const struct analysis *analysis, const struct content_reference
     assert_true(reference->offset <= analysis_bytes(analysis).len);
     last_offset = reference->offset;
     buf_printf(&found, "%s%c %.*s %.*s", found.len ? ", " : "", "ENBL"[reference->kind],
-               (int)reference -> element.len, reference->element.ptr, (int)reference->uri.len,
+               (int)reference->element.len, reference->element.ptr, (int)reference->uri.len,
                reference->uri.ptr);
 }
 
@@ -49,8 +49,7 @@ static void check_rows(void (*analyse)(const struct analysis *), const struct ro
     assert_int_equal(wrong, 0);
 }
 
-static void html_attributes(void **state) {
-    (void)state;
+static void html_attributes(void **) {
     static const struct row rows[] = {
         {"<IMG SRC=' a.png '><video poster=b src=c>", "E img a.png, E video c, E video b"},
         {"<a href='a?b=1&amp;c&copy=2#d'><area href=b>", "N a a?b=1&c&copy=2#d, N area b"},
@@ -74,8 +73,7 @@ static void html_attributes(void **state) {
     check_rows(html_analyse, rows, COUNT_OF(rows));
 }
 
-static void html_contexts(void **state) {
-    (void)state;
+static void html_contexts(void **) {
     static const struct row rows[] = {
         {"<title><img src=a></title><textarea><img src=b></textarea><xmp><img src=c>", ""},
         {"<script src=a>'<img src=b>'</script><iframe><img src=c></iframe>", "E script a"},
@@ -100,8 +98,7 @@ static void html_contexts(void **state) {
     check_rows(html_analyse, rows, COUNT_OF(rows));
 }
 
-static void style_sheets(void **state) {
-    (void)state;
+static void style_sheets(void **) {
     static const struct row rows[] = {
         {"@import 'a';@IMPORT/**/\"b\";@import url(c) print;", "E css a, E css b, E css c"},
         {"p{a:URL( a ),url( 'b)' ),url(c\\)\\20 d)}", "E css a, E css b), E css c) d"},
@@ -125,8 +122,7 @@ static void style_sheets(void **state) {
     }
 }
 
-static void xml_documents(void **state) {
-    (void)state;
+static void xml_documents(void **) {
     static const struct row rows[] = {
         {"<svg xmlns:l='u'><image l:href='a'/><style><![CDATA[@import 'b';]]></style></svg>",
          "E image a, E css b"},
@@ -141,8 +137,7 @@ static void xml_documents(void **state) {
     check_rows(xml_analyse, rows, COUNT_OF(rows));
 }
 
-static void offsets_point_at_the_uri(void **state) {
-    (void)state;
+static void offsets_point_at_the_uri(void **) {
     static const struct row rows[] = {
         {"<img src=' ^'>", "E img ^"},
         {"<img srcset='a 1x, ^ 2x'>", "E img a, E img ^"},

@@ -28,8 +28,7 @@ static const span pieces = SPAN_INIT(
     "x:fmla=`<td>`<x:Name>`<x:URLString>`"
     "<html xmlns:x=com:office:excel>`<v:a o:gfxdata=`ann@example.com`YW5uQGV4YW1wbGUuY29t`");
 
-static void mixtures_are_scanned_safely(void **state) {
-    (void)state;
+static void mixtures_are_scanned_safely(void **) {
     static const char *const types[] = {"text/html", "image/svg+xml", "text/html", "text/css"};
     struct budget budget;
     budget_start_unlimited(&budget);

@@ -29,8 +29,7 @@ static struct report report;
 static struct region input;
 static struct mime_tree tree;
 
-static int clean_up(void **state) {
-    (void)state;
+static int clean_up(void **) {
     arena_free(&arena);
     return 0;
 }
@@ -77,8 +76,7 @@ static size_t position(const char *needle) {
     return span_find(input.bytes, 0, span_cstr(needle));
 }
 
-static void the_tree_follows_the_nesting(void **state) {
-    (void)state;
+static void the_tree_follows_the_nesting(void **) {
     const struct mime_entity *top = parse(span_cstr(NESTED));
     assert_text(top->preamble, "Preamble");
     assert_text(top->epilogue, "Epilogue");
@@ -100,8 +98,7 @@ static void the_tree_follows_the_nesting(void **state) {
     assert_text(decoded("1.3.1")->bytes, "Inner");
 }
 
-static void decoded_offsets_lead_back_to_the_input(void **state) {
-    (void)state;
+static void decoded_offsets_lead_back_to_the_input(void **) {
     parse(span_cstr(NESTED));
     assert_int_equal(entity_at("1.2.1")->part->offset, position("VGV4"));
     assert_int_equal(region_place(decoded("1.1.1"), 1).offset, position("=3D"));
@@ -110,7 +107,7 @@ static void decoded_offsets_lead_back_to_the_input(void **state) {
     assert_int_equal(region_place(decoded("1.3.1"), 1).offset, position("bm5l"));
 }
 
-static void file_names_are_utf8(void **state) {
+static void file_names_are_utf8(void **) {
     static const char *const cases[][2] = {
         {"filename=\"a\\\"\r\n b\"", "a\" b"},
         {"filename=a b (c)", "a b"},
@@ -123,7 +120,6 @@ static void file_names_are_utf8(void **state) {
         {"filename=first; filename=second", "first"},
         {"filename=\"\"\r\nContent-Type: image/gif; name=other", "other"},
     };
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[256];
         snprintf(text, sizeof text, "Content-Disposition: inline; %s\r\n\r\n", cases[i][0]);
@@ -131,7 +127,7 @@ static void file_names_are_utf8(void **state) {
     }
 }
 
-static void fields_read_as_a_mail_program_shows_them(void **state) {
+static void fields_read_as_a_mail_program_shows_them(void **) {
     static const char *const cases[][2] = {
         {" a\r\n\tb ", "a\tb"},
         {"a =?iso-8859-1?Q?=E9_?=\r\n =?utf-8?B?w6k=?= b", "a é é b"},
@@ -139,13 +135,12 @@ static void fields_read_as_a_mail_program_shows_them(void **state) {
         {"=?iso-2022-jp?B?GyRCJCIbKEI=?= =?iso-2022-jp?B?GyRCJCQbKEI=?=", "あい"},
         {"=?utf-8?Q?open =?x", "=?utf-8?Q?open =?x"},
     };
-    (void)state;
     start(SPAN(""), DEFAULT_LIMITS);
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_text(mime_field_text(&arena, span_cstr(cases[i][0])), cases[i][1]);
 }
 
-static void traits_are_exact(void **state) {
+static void traits_are_exact(void **) {
     static const struct {
         span part;
         unsigned traits;
@@ -163,7 +158,6 @@ static void traits_are_exact(void **state) {
         {SPAN_INIT(QP "\r\na=3d=0A\r\n--b--"), 0},
         {SPAN_INIT(QP "\r\na=b \r\n--b--"), TRAIT_LOOSE_ENCODING | TRAIT_TRAILING_WSP},
     };
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         unsigned char text[256] = MIXED "--b\r\n";
         size_t len = strlen((const char *)text);
@@ -174,8 +168,7 @@ static void traits_are_exact(void **state) {
     }
 }
 
-static void a_rebuilt_header_has_no_line_end_faults(void **state) {
-    (void)state;
+static void a_rebuilt_header_has_no_line_end_faults(void **) {
     start(SPAN("Subject: a\n b\r\n\r\nText\r\n"), DEFAULT_LIMITS);
     assert_true(run(true));
     assert_int_equal(report.deviations.len, 0);
@@ -201,14 +194,13 @@ static void parse_flood(const char *before, const char *flood, size_t count, con
     assert_text(decoded("1.2")->bytes, "Later");
 }
 
-static void floods_hide_no_field_parameter_or_sibling(void **state) {
+static void floods_hide_no_field_parameter_or_sibling(void **) {
     static const char *const floods[][3] = {
         {"", "Content-Junk: a\r\n", "Content-Type: image/gif; name=a.gif\r\n"},
         {"", "Content-ID: <a@b>\r\n", "Content-Type: image/gif; name=a.gif\r\n"},
         {"Content-Type: image/gif", "; a=b", "; name=a.gif\r\n"},
         {"X: a\r\n", " an endless fold\r\n", "Content-Type: image/gif; name=a.gif\r\n"},
     };
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(floods); i++) {
         parse_flood(floods[i][0], floods[i][1], 20000, floods[i][2]);
         assert_only_gap("header-size");
@@ -219,8 +211,7 @@ static void floods_hide_no_field_parameter_or_sibling(void **state) {
     assert_int_equal(report.gap_reasons, 0);
 }
 
-static void deep_nesting_hides_no_sibling(void **state) {
-    (void)state;
+static void deep_nesting_hides_no_sibling(void **) {
     parse_flood("", "Content-Type: message/rfc822\r\n\r\n", 5000, "");
     assert_only_gap("depth");
 }
@@ -233,9 +224,8 @@ static const struct deviation *entry_of(enum check check) {
     return NULL;
 }
 
-static void many_bad_lines_give_one_entry_with_a_true_count(void **state) {
+static void many_bad_lines_give_one_entry_with_a_true_count(void **) {
     enum { LINES = 100000 };
-    (void)state;
     parse_flood(QP "\r\n", "a=3d\n", LINES, "");
     decoded("1.1");
     assert_int_equal(BUF_COUNT(&report.deviations, struct deviation *), 3);
@@ -266,10 +256,9 @@ static void assert_sound_tree(void) {
     assert_int_equal(index, tree.entity_count);
 }
 
-static void any_cut_or_edit_gives_a_sound_tree(void **state) {
+static void any_cut_or_edit_gives_a_sound_tree(void **) {
     static const char marks[] = "\r\n\t -=?*'%\"\\();:/<>@\xe9";
     unsigned seed = 2046;
-    (void)state;
     for (size_t len = 0; len < sizeof NESTED; len++) {
         parse(span_of(NESTED, len));
         assert_sound_tree();
@@ -284,8 +273,7 @@ static void any_cut_or_edit_gives_a_sound_tree(void **state) {
     }
 }
 
-static void running_out_of_memory_is_survived(void **state) {
-    (void)state;
+static void running_out_of_memory_is_survived(void **) {
     bool enough = false;
     for (size_t memory = 0; !enough; memory += 24) {
         start(span_cstr(NESTED), DEFAULT_LIMITS);
@@ -297,7 +285,7 @@ static void running_out_of_memory_is_survived(void **state) {
     assert_int_equal(tree.entity_count, 8);
 }
 
-static void dates_are_current_obsolete_invalid_or_none(void **state) {
+static void dates_are_current_obsolete_invalid_or_none(void **) {
     static const char *const cases[][2] = {
         {" Mon, 4 Jan 2021 10:00:60 -0530 (a (b))", ""},
         {"Tue,29 feb 2000\r\n 00:00 +0000", ""},
@@ -318,7 +306,6 @@ static void dates_are_current_obsolete_invalid_or_none(void **state) {
         {"Mon Jan 4 10:00:00 2021", "syntax"},
         {"", "syntax"},
     };
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct date_time date;
         const char *result = !date_parse(span_cstr(cases[i][0]), &date) ? "syntax"

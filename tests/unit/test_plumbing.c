@@ -72,8 +72,7 @@ static int by_rank(const void *a, const void *b) {
     return size_compare(((const struct ranked *)a)->rank, ((const struct ranked *)b)->rank);
 }
 
-static void sorting_keeps_every_item(void **state) {
-    (void)state;
+static void sorting_keeps_every_item(void **) {
     for (size_t round = 0; round < 3000; round++) {
         struct ranked items[60];
         size_t count = round % COUNT_OF(items), disorder = 1 + below(count + 1);
@@ -89,8 +88,7 @@ static void sorting_keeps_every_item(void **state) {
     }
 }
 
-LANES_INLINE lane_mask is_dash(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_dash(lanes bytes, lanes) {
     return bytes == '-';
 }
 
@@ -126,8 +124,7 @@ static void hashes_that_take_turns_are_right(void **state) {
     }
 }
 
-static void ids_and_sources_can_stand_in_json_as_they_are(void **state) {
-    (void)state;
+static void ids_and_sources_can_stand_in_json_as_they_are(void **) {
     for (enum check check = 0; check != CHECK_COUNT; check++) {
         span words =
             arena_printf(&arena, "%s %s", check_info(check)->id, check_info(check)->source);
@@ -138,8 +135,7 @@ static void ids_and_sources_can_stand_in_json_as_they_are(void **state) {
     }
 }
 
-static void every_field_of_a_fact_fits_a_json_key(void **state) {
-    (void)state;
+static void every_field_of_a_fact_fits_a_json_key(void **) {
     for (enum fact_kind kind = 0; kind <= FACT_KINDS; kind++)
         for (const struct field *field = kind < FACT_KINDS ? fact_info(kind)->fields
                                                            : context_fields();

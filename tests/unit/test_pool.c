@@ -158,8 +158,7 @@ static int file_of(span start_of_file, size_t size) {
     return fd;
 }
 
-static void a_worker_cannot_leave_its_sandbox(void **state) {
-    (void)state;
+static void a_worker_cannot_leave_its_sandbox(void **) {
     int inherited = file_of(SPAN(""), 1);
     struct task task;
     prepare(&task, SPAN("!leave"));
@@ -170,8 +169,7 @@ static void a_worker_cannot_leave_its_sandbox(void **state) {
     close(inherited);
 }
 
-static void a_worker_killed_in_a_batch_costs_one_report(void **state) {
-    (void)state;
+static void a_worker_killed_in_a_batch_costs_one_report(void **) {
     enum { COUNT = 600, PERIOD = 97 };
     static struct task tasks[COUNT];
     int fd = file_of(SPAN(MAIL), 100);
@@ -206,20 +204,17 @@ static void assert_only_the_second_fails(span order, enum gap_reason reason) {
     assert_int_equal(tasks[1].gap_reasons, 1U << reason);
 }
 
-static void a_hang_is_a_time_limit(void **state) {
-    (void)state;
+static void a_hang_is_a_time_limit(void **) {
     assert_only_the_second_fails(SPAN("!hang"), GAP_LIMIT);
 }
 
-static void a_worker_that_talks_nonsense_is_replaced(void **state) {
-    (void)state;
+static void a_worker_that_talks_nonsense_is_replaced(void **) {
     assert_only_the_second_fails(SPAN("!huge-frame"), GAP_INTERNAL);
     assert_only_the_second_fails(SPAN("!empty-answer"), GAP_INTERNAL);
     assert_only_the_second_fails(SPAN("!unasked-part"), GAP_INTERNAL);
 }
 
-static void inputs_of_any_size_arrive_whole(void **state) {
-    (void)state;
+static void inputs_of_any_size_arrive_whole(void **) {
     enum { SIZE = 5 << 20 };
     static const size_t lengths[] = {1, 32 << 10, (32 << 10) + 1, (128 << 10) + 1, SIZE - 1, 7};
     int fd = file_of(SPAN(""), SIZE);
@@ -239,8 +234,7 @@ static void inputs_of_any_size_arrive_whole(void **state) {
     close(fd);
 }
 
-static void a_file_that_shrinks_is_unreadable(void **state) {
-    (void)state;
+static void a_file_that_shrinks_is_unreadable(void **) {
     void *page = mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     volatile int *stage = page;
     int fd = file_of(SPAN("!wait"), SHRINKING_SIZE);
@@ -270,8 +264,7 @@ static void check_names(struct job *job, const struct job_result *result) {
             assert_in_range(result->gap_kinds[i].ptr[at], '-', 'z');
 }
 
-static void a_damaged_summary_is_refused_or_harmless(void **state) {
-    (void)state;
+static void a_damaged_summary_is_refused_or_harmless(void **) {
     struct budget budget;
     budget_start_unlimited(&budget);
     struct arena arena = arena_on(&budget);

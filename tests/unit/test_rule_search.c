@@ -21,8 +21,7 @@ static span random_text(size_t length) {
     return random_join(letters, COUNT_OF(letters), length);
 }
 
-static void a_set_finds_the_first_equal_item(void **state) {
-    (void)state;
+static void a_set_finds_the_first_equal_item(void **) {
     span items[300];
     for (size_t i = 0; i < COUNT_OF(items); i++)
         items[i] = random_text(below(i % 2 ? 6 : 20));
@@ -43,8 +42,7 @@ static bool add_to_checksum(void *checksum, size_t item, size_t offset) {
     return true;
 }
 
-static void one_pass_visits_every_occurrence_once(void **state) {
-    (void)state;
+static void one_pass_visits_every_occurrence_once(void **) {
     for (size_t round = 0; round < 100; round++) {
         span items[40];
         for (size_t i = 0; i < COUNT_OF(items); i++)
@@ -62,8 +60,7 @@ static void one_pass_visits_every_occurrence_once(void **state) {
     }
 }
 
-static void patterns_give_the_literals_that_they_need(void **state) {
-    (void)state;
+static void patterns_give_the_literals_that_they_need(void **) {
     static const struct {
         const char *pattern, *literals;
         size_t lead;
@@ -119,8 +116,7 @@ static size_t check_random_pattern(span source) {
     return matches;
 }
 
-static void every_match_holds_a_literal_within_its_lead(void **state) {
-    (void)state;
+static void every_match_holds_a_literal_within_its_lead(void **) {
     static const char *const pieces[] = {"abab",    "abab", "kkkk", "a",    "b",     "é",
                                          "(",       "(?:",  "(?=",  "(?!",  ")",     ")",
                                          "|",       "?",    "*",    "+",    "{2}",   "{0}",

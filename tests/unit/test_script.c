@@ -52,8 +52,7 @@ static void expect_lexemes(enum script_language language, const char *text, cons
         fail_msg("%s gives %s, not %s", text, found, expected);
 }
 
-static void javascript_is_told_from_its_text(void **state) {
-    (void)state;
+static void javascript_is_told_from_its_text(void **) {
     static const char *const cases[][2] = {
         {"a = 'b\\'c' + \"d\\\r\ne\"", "n=s+s"},
         {"a = 'open\nb", "n=sn"},
@@ -82,8 +81,7 @@ static void javascript_is_told_from_its_text(void **state) {
         expect_lexemes(SCRIPT_JAVASCRIPT, cases[i][0], cases[i][1]);
 }
 
-static void vbscript_is_told_from_its_text(void **state) {
-    (void)state;
+static void vbscript_is_told_from_its_text(void **) {
     static const char *const cases[][2] = {
         {"a = \"b\"\"c\\\" & d ' e", "n=s&nc"},
         {"REM a\nremark", "c:n"},
@@ -94,8 +92,7 @@ static void vbscript_is_told_from_its_text(void **state) {
         expect_lexemes(SCRIPT_VBSCRIPT, cases[i][0], cases[i][1]);
 }
 
-static const span *find_list(const struct analysis *analysis, span name, size_t *count) {
-    (void)analysis;
+static const span *find_list(const struct analysis *, span name, size_t *count) {
     static const span names[] = {SPAN_INIT("eval"), SPAN_INIT("Chr")};
     *count = span_eq(name, SPAN("script-run-names")) ? COUNT_OF(names) : 0;
     return names;
@@ -132,8 +129,7 @@ static void expect_agreement_with_lexer(const struct skim *skim, span text) {
     }
 }
 
-static void the_skim_agrees_with_the_lexer(void **state) {
-    (void)state;
+static void the_skim_agrees_with_the_lexer(void **) {
     struct budget budget;
     budget_start_unlimited(&budget);
     struct arena lasting = arena_on(&budget), arena = arena_on(&budget);
@@ -158,8 +154,7 @@ static void the_skim_agrees_with_the_lexer(void **state) {
     arena_free(&lasting);
 }
 
-static void any_text_is_read_to_its_end(void **state) {
-    (void)state;
+static void any_text_is_read_to_its_end(void **) {
     static const char *const forms[][2] = {{"a.js", "a="},
                                            {"a.js", "eval("},
                                            {"a.vbs", "Execute "},

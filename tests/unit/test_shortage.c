@@ -59,18 +59,15 @@ static void raise_the_budget(const struct trial *trial) {
     assert_true(budget > 1);
 }
 
-static void scanning(void **state) {
-    (void)state;
+static void scanning(void **) {
     for_each_input(MODE_SCAN, fail_each_allocation);
 }
 
-static void validating(void **state) {
-    (void)state;
+static void validating(void **) {
     for_each_input(MODE_VALIDATE, fail_each_allocation);
 }
 
-static void scanning_on_a_small_budget(void **state) {
-    (void)state;
+static void scanning_on_a_small_budget(void **) {
     for_each_input(MODE_SCAN, raise_the_budget);
 }
 
@@ -98,8 +95,7 @@ static void render_in_each_format(const struct trial *trial) {
     }
 }
 
-static void rendering(void **state) {
-    (void)state;
+static void rendering(void **) {
     for_each_input(MODE_SCAN, render_in_each_format);
     for_each_input(MODE_VALIDATE, render_in_each_format);
 }
@@ -140,8 +136,7 @@ static span judge_after(struct shortage shortage, size_t *allocations) {
     return json;
 }
 
-static void loading_rules(void **state) {
-    (void)state;
+static void loading_rules(void **) {
     size_t count, ignored;
     span full = judge_after((struct shortage){0}, &count);
     assert_int_not_equal(span_find(full, 0, SPAN("local.text")), NO_OFFSET);

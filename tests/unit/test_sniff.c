@@ -7,8 +7,7 @@
 
 #include <cmocka.h>
 
-#define CASE(bytes, format)                                                                        \
-    { SPAN_INIT(bytes), FILE_##format }
+#define CASE(bytes, format) {SPAN_INIT(bytes), FILE_##format}
 #define ZEROS "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
 
 static const struct {
@@ -67,15 +66,13 @@ static unsigned char *exact_copy(span bytes) {
     return memcpy(copy, bytes.ptr, bytes.len);
 }
 
-static void bytes_give_their_type(void **state) {
-    (void)state;
+static void bytes_give_their_type(void **) {
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         if (!span_eq(sniff_bytes(cases[i].bytes).name, format_type(cases[i].format).name))
             fail_msg("%s is %s", QUOTE(cases[i].bytes), QUOTE(sniff_bytes(cases[i].bytes).name));
 }
 
-static void any_prefix_has_a_type(void **state) {
-    (void)state;
+static void any_prefix_has_a_type(void **) {
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         for (size_t length = 1; length < cases[i].bytes.len; length++) {
             unsigned char *copy = exact_copy(span_sub(cases[i].bytes, 0, length));
@@ -84,8 +81,7 @@ static void any_prefix_has_a_type(void **state) {
         }
 }
 
-static void claims_give_their_class(void **state) {
-    (void)state;
+static void claims_give_their_class(void **) {
     for (enum file_format format = 0; format < FILE_FORMATS; format++)
         assert_int_equal(format_of_type(format_type(format).name), format);
     assert_int_equal(sniff_declared(SPAN("application/rss+xml")).class, CLASS_XML);
@@ -99,8 +95,7 @@ static void claims_give_their_class(void **state) {
 }
 
 /* The thumbnail has an end marker of its own, and the data has stuffed bytes and a restart. */
-static void a_jpeg_ends_at_its_own_marker(void **state) {
-    (void)state;
+static void a_jpeg_ends_at_its_own_marker(void **) {
     span head = SPAN("\xFF\xD8\xFF\xE1\0\6\xFF\xD8\xFF\xD9\xFF\xDA\0\2\xFF\0\xFF\xD0");
     for (size_t size = 0; size < 100; size++) {
         unsigned char image[200] = {0};

@@ -54,7 +54,7 @@ static void assert_same_result(const struct result *a, const struct result *b) {
         assert_int_equal(offset_map_find(&a->map, at), offset_map_find(&b->map, at));
 }
 
-static void qp_styles_give_known_bytes(void **state) {
+static void qp_styles_give_known_bytes(void **) {
     static const struct {
         const char *text, *by_style[3];
     } cases[] = {
@@ -67,7 +67,6 @@ static void qp_styles_give_known_bytes(void **state) {
         {"a=", {"a", "a=", "a"}},
         {"a=4", {"a=4", "a=4", "a=4"}},
     };
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         for (enum qp_style style = QP_RFC; style <= QP_LOOSE; style++) {
             struct buf out = buf_on(&arena);
@@ -87,7 +86,7 @@ static void assert_qp_map_leads_back(const struct result *result, span text) {
     }
 }
 
-static void qp_forms_agree(void **state) {
+static void qp_forms_agree(void **) {
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
         span text = random_text(SPAN("word|=3D|=\r\n|x\r\n| x|=E9|<p>|=\n|=c3|\xe9|  y|"),
                                 SPAN("=| |\t|\r|\n|\r\n|=0D|=0A|=G|=4|=:0|=@A|=`a|=/9|\0|\x7f|"));
@@ -111,7 +110,7 @@ static void qp_forms_agree(void **state) {
 }
 
 /* Each pair of bytes after "=", in the middle of a vector. */
-static void qp_forms_agree_on_every_escape(void **state) {
+static void qp_forms_agree_on_every_escape(void **) {
     unsigned char text[70];
     memset(text, 'x', sizeof text);
     for (unsigned pair = 0; pair < 0x20000; pair++, tear_down(state)) {
@@ -154,7 +153,7 @@ static span encode_base64(span octets) {
     return exact_copy(buf_span(&text));
 }
 
-static void base64_undoes_an_independent_encoder(void **state) {
+static void base64_undoes_an_independent_encoder(void **) {
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
         span octets = random_octets(), text = encode_base64(octets);
         struct result result;
@@ -175,7 +174,7 @@ static void base64_undoes_an_independent_encoder(void **state) {
     }
 }
 
-static void base64_forms_agree_on_damaged_text(void **state) {
+static void base64_forms_agree_on_damaged_text(void **) {
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
         struct buf damaged = buf_on(&arena);
         buf_add(&damaged, encode_base64(random_octets()));
@@ -197,8 +196,7 @@ static void base64_forms_agree_on_damaged_text(void **state) {
     }
 }
 
-static void base64_padding_restarts_or_is_skipped(void **state) {
-    (void)state;
+static void base64_padding_restarts_or_is_skipped(void **) {
     struct buf restarted = buf_on(&arena), skipped = buf_on(&arena);
     base64_decode(&restarted, SPAN("VGU=eHQ="), PADDING_RESTARTS);
     base64_decode(&skipped, SPAN("VG=V4!dA"), PADDING_SKIPPED);
@@ -206,15 +204,13 @@ static void base64_padding_restarts_or_is_skipped(void **state) {
     assert_span(buf_span(&skipped), SPAN("Text"));
 }
 
-static void percent_escapes_are_undone_once(void **state) {
-    (void)state;
+static void percent_escapes_are_undone_once(void **) {
     struct buf out = buf_on(&arena);
     percent_decode(&out, SPAN("%41%2541%c3%G1%4"));
     assert_span(buf_span(&out), SPAN("A%41\xc3%G1%4"));
 }
 
-static void uuencoded_lines_stop_at_the_end_line(void **state) {
-    (void)state;
+static void uuencoded_lines_stop_at_the_end_line(void **) {
     struct buf out = buf_on(&arena);
     span text = SPAN("#0V%T\r\n\"80\n`\r\nend\r\nMore");
     assert_span(span_from(text, uu_decode(&out, text)), SPAN("More"));
@@ -269,7 +265,7 @@ static void compare_with_naive_scan(struct line_scan *scan) {
     assert_memory_equal(scan->counts, &counts, sizeof counts);
 }
 
-static void line_scans_agree_with_a_naive_one(void **state) {
+static void line_scans_agree_with_a_naive_one(void **) {
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
         span text = random_text(SPAN("a few more words |x|\r\n|\xc3\xa9|0123456789|"),
                                 SPAN("\n|\r|\r\n|-|--| |\t|\0|\xe9|\n--|"));

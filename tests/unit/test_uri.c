@@ -16,8 +16,7 @@ static span resolved(const char *base, span reference) {
     return arena_copy(&arena, buf_span(&out));
 }
 
-static void resolves_as_section_5_4_shows(void **state) {
-    (void)state;
+static void resolves_as_section_5_4_shows(void **) {
     static const char *const cases[][2] = {
         {"g:h", "g:h"},
         {"http:g", "http:g"},
@@ -39,8 +38,7 @@ static void resolves_as_section_5_4_shows(void **state) {
                             cases[i][1]);
 }
 
-static void resolves_against_unusual_bases(void **state) {
-    (void)state;
+static void resolves_against_unusual_bases(void **) {
     assert_string_equal(resolved("http://a", SPAN("g")).ptr, "http://a/g");
     assert_string_equal(resolved("thismessage:/", SPAN("../a b")).ptr, "thismessage:/a b");
     assert_string_equal(resolved("urn:x", SPAN("../g")).ptr, "urn:g");
@@ -54,8 +52,7 @@ static span random_text(uint64_t *seed, const char *const *pieces, size_t count)
     return arena_copy(&arena, buf_span(&text));
 }
 
-static void judges_syntax_as_uriparser_does(void **state) {
-    (void)state;
+static void judges_syntax_as_uriparser_does(void **) {
     static const char *const pieces[] = {
         "http:", "//", "//", "/", "/", ":",     "@", "?", "#",    "%41",           "%4", "[", "]",
         "80",    "a",  "b",  ".", "~", "[::1]", " ", "|", "\xe9", "!$&'()*+,;=-_",
@@ -74,8 +71,7 @@ static void judges_syntax_as_uriparser_does(void **state) {
     assert_true(valid > 1000);
 }
 
-static void resolves_as_uriparser_does(void **state) {
-    (void)state;
+static void resolves_as_uriparser_does(void **) {
     static const char *const pieces[] = {"a/", "bb/", "./", "../", "../", "c", ".", "?q/.."};
     const char *base = "http://h/x/y/z?w";
     UriUriA parsed_base, reference, target;
@@ -93,8 +89,7 @@ static void resolves_as_uriparser_does(void **state) {
     uriFreeUriMembersA(&parsed_base);
 }
 
-static void allows_the_characters_of_the_grammar(void **state) {
-    (void)state;
+static void allows_the_characters_of_the_grammar(void **) {
     for (unsigned c = 0; c < 256; c++) {
         bool listed = ascii_is_alnum(c) || (c && strchr("-._~:/?#[]@!$&'()*+,;=%", (int)c));
         assert_int_equal(uri_allows((unsigned char)c), listed);
@@ -108,8 +103,7 @@ static bool are_near(const char *a, const char *b) {
     return span_eq(buf_span(&first), buf_span(&second));
 }
 
-static void near_keys_ignore_only_spelling(void **state) {
-    (void)state;
+static void near_keys_ignore_only_spelling(void **) {
     assert_true(are_near("HTTPS://Example.com:443", "https://example.com/"));
     assert_true(are_near("http://h:/a\\B%20c?d", "http://h/a/bc?D"));
     assert_false(are_near("http://h:443/", "http://h/"));

@@ -74,11 +74,10 @@ static void add_binhex_byte(struct buf *out, unsigned char byte, bool *in_run) {
 }
 
 /* Keeps the data fork. */
-static span decode_binhex(span heading, span *rest, struct buf *out) {
+static span decode_binhex(span, span *rest, struct buf *out) {
     static const span alphabet =
         SPAN_INIT("!\"#$%&'()*+,-012345689@ABCDEFGHIJKLMNPQRSTUVXYZ[`abcdefhijklmpqr");
     enum { AFTER_NAME = 21, DATA_LENGTH = 11 };
-    (void)heading;
     span_cut(rest, ':');
     span text = span_cut(rest, ':');
     bool in_run = false;

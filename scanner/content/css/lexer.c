@@ -138,13 +138,11 @@ LANES_INLINE lane_mask stops_string(lanes bytes) {
     return (bytes == '\\') | (bytes == '\n') | lanes_between(bytes, '\f', '\r');
 }
 
-LANES_INLINE lane_mask stops_double_quoted(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask stops_double_quoted(lanes bytes, lanes) {
     return stops_string(bytes) | (bytes == '"');
 }
 
-LANES_INLINE lane_mask stops_single_quoted(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask stops_single_quoted(lanes bytes, lanes) {
     return stops_string(bytes) | (bytes == '\'');
 }
 
@@ -197,8 +195,7 @@ static size_t expression_end(span text, size_t at) {
     return at;
 }
 
-LANES_INLINE lane_mask ends_declaration(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask ends_declaration(lanes bytes, lanes) {
     return (bytes == ';') | (bytes == '{') | (bytes == '}');
 }
 

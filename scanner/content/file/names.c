@@ -97,8 +97,7 @@ static bool names_stream(span step) {
     return format_of_extension(name_extension(span_sub(step, 0, colon))) != FILE_UNKNOWN;
 }
 
-LANES_INLINE lane_mask is_unusual(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_unusual(lanes bytes, lanes) {
     return ~lanes_between(bytes, '!', '~') | (bytes == '/') | (bytes == '\\') | (bytes == ':') |
            (bytes == '|') | (bytes == '%');
 }

@@ -63,10 +63,8 @@ static const struct opening {
     span pattern;
     enum file_format format;
 } openings[] = {
-#define JS(pattern)                                                                                \
-    { S(pattern), FILE_JAVASCRIPT }
-#define VB(pattern)                                                                                \
-    { S(pattern), FILE_VBSCRIPT }
+#define JS(pattern) {S(pattern), FILE_JAVASCRIPT}
+#define VB(pattern) {S(pattern), FILE_VBSCRIPT}
     JS("function_* ("),
     JS("function ("),
     JS("( function"),
@@ -205,8 +203,7 @@ static enum file_format format_of_markup(span text) {
 }
 
 /* Text has these control codes: BS to CR, the shifts and escape of ISO 2022, and EOF. */
-LANES_INLINE lane_mask is_binary(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_binary(lanes bytes, lanes) {
     return lanes_between(bytes, 0, 0x1F) & ~lanes_between(bytes, 8, 0x0F) &
            ~lanes_between(bytes, 0x1A, 0x1B);
 }

@@ -4,7 +4,7 @@
 #include "scanner/base/simd.h"
 #include "scanner/content/html/name_lookup.h"
 
-_Static_assert(ATTRIBUTE_COUNT <= 32, "each known attribute has a bit in token.known");
+static_assert(ATTRIBUTE_COUNT <= 32, "each known attribute has a bit in token.known");
 
 typedef const unsigned char *cursor;
 

@@ -269,7 +269,7 @@ static void branch_at(struct reader *reader, size_t offset) {
 /* The element's content is taken for markup here, but may be raw text, and then code. */
 static void branch_after_content(struct reader *reader, const struct token *tag) {
     size_t start = reader->tokenizer.at;
-    __typeof__(*reader->branches->contents) *known = &reader->branches->contents[tag->element];
+    typeof(*reader->branches->contents) *known = &reader->branches->contents[tag->element];
     /* Only in a script does the end depend on where the content starts. */
     if (tag->element != ELEMENT_SCRIPT && start >= known->start && start <= known->end)
         return;

@@ -182,8 +182,7 @@ void page_raw_text(struct page *page, const struct token *tag, span text) {
     }
 }
 
-LANES_INLINE lane_mask is_visible(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_visible(lanes bytes, lanes) {
     return bytes > ' ';
 }
 

@@ -46,8 +46,7 @@ static span sensitive_word_at(const struct vocabulary *vocabulary, span text, si
     return NO_SPAN;
 }
 
-LANES_INLINE lane_mask is_no_letter(lanes bytes, lanes next) {
-    (void)next;
+LANES_INLINE lane_mask is_no_letter(lanes bytes, lanes) {
     return ~lanes_between(bytes | 0x20, 'a', 'z');
 }
 

@@ -196,9 +196,7 @@ skim_blocks(struct skimmer *skimmer,
     }
 }
 
-static struct classes classify_portably(const unsigned char *bytes,
-                                        const struct vocabulary *vocabulary) {
-    (void)vocabulary;
+static struct classes classify_portably(const unsigned char *bytes, const struct vocabulary *) {
     struct classes classes = {0};
     for (unsigned i = 0; i < BLOCK; i++) {
         unsigned char c = bytes[i];
@@ -243,8 +241,7 @@ TARGET_AVX2 static inline __m256i is_no_word(__m256i bytes) {
 }
 
 TARGET_AVX2 static inline struct classes classify_avx2(const unsigned char *bytes,
-                                                       const struct vocabulary *vocabulary) {
-    (void)vocabulary;
+                                                       const struct vocabulary *) {
     __m256i low = simd_load(bytes), high = simd_load(bytes + 32);
     return (struct classes){.opener = simd_bits(is_opener(low), is_opener(high)),
                             .brace = simd_bits(is_brace(low), is_brace(high)),

@@ -97,8 +97,7 @@ static void add_default(struct xml_reader *reader, span element, span name, span
 }
 
 /* A default value puts an attribute on elements that do not show it. */
-static void read_attribute_list(struct xml_reader *reader, span source, span data) {
-    (void)source;
+static void read_attribute_list(struct xml_reader *reader, span, span data) {
     span element = next_item(&data);
     for (span name = NO_SPAN, item; (item = next_item(&data)).len;) {
         if (!name.ptr) {
