@@ -60,6 +60,7 @@ struct analysis scan_analysis(struct body_host *host, struct scan *scan, const s
         .facts = scan->facts,
         .host = &host->host,
         .base_url = body->base_url,
+        .name = claims_first(&body->claims->names),
     };
 }
 
@@ -156,6 +157,7 @@ void scan_message_file(struct scan *scan, const struct body *body, struct mime_h
     analyse_file(&analysis, body, type_of_message(head));
     span types[CLASS_UNKNOWN + 1] = {{0}};
     gather_types(body, type_of_message(head), types);
+    container_analyse(&analysis, type_of_message(head));
     if (is_page_or_script(types))
         scan_text(&host, &analysis, types);
     body->part->declared_type = labelled.declared_type;
@@ -295,7 +297,7 @@ static struct scanned analyse_body(struct scan *scan, const struct body *body,
     struct analysis analysis = scan_analysis(&host, scan, body, scratch);
     struct scan_counts before = scan->counts;
     analyse_file(&analysis, body, detected);
-    bool opened = head.found || container_analyse(&analysis, detected);
+    bool opened = container_analyse(&analysis, detected) || head.found;
     part->analysed = opened || detected.class <= CLASS_VBSCRIPT;
     /* Bytes of a known binary format are no plain text, whatever they are labelled. */
     if (detected.class > CLASS_MIME && detected.class != CLASS_UNKNOWN)

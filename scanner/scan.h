@@ -77,8 +77,8 @@ unsigned scan_text(struct body_host *host, const struct analysis *analysis, cons
 void scan_message(struct scan *scan, struct part *part, const struct region *region,
                   struct mime_head head);
 
-/* Scans a file that is itself a MIME message as a file: its type against its names, and its text if
- * they call it a page or script. */
+/* Scans a file that is itself a MIME message as a file: its type against its names, and as the
+ * page, script or archive that they call it. */
 void scan_message_file(struct scan *scan, const struct body *body, struct mime_head head);
 
 /* Gives the report the hashes of the input, unless it has them. */

@@ -6,6 +6,7 @@
 #include "scanner/content/markup.h"
 #include "scanner/content/script.h"
 #include "scanner/content/url.h"
+#include "scanner/content/url/shortcut.h"
 #include "scanner/content/views.h"
 
 #define MARKUP_CLASSES (1U << CLASS_HTML | 1U << CLASS_XML | 1U << CLASS_CSS)
@@ -33,8 +34,6 @@ static void run_analyser(const struct analysis *analysis, enum content_class cla
         break;
     case CLASS_XML:
         xml_analyse(analysis);
-        if (analysis->facts && span_iends(analysis->document.part->filename, SPAN("-ms")))
-            text_analyse(analysis);
         break;
     case CLASS_CSS:
         css_analyse(analysis);
@@ -82,6 +81,9 @@ static void analyse_view(struct body_host *host, struct analysis analysis, const
         run_analyser(&analysis, class);
     }
     host->charset = NULL;
+    /* Windows goes by a shortcut's name, even if its text begins as markup does. */
+    if (classes && !(classes & 1U << CLASS_TEXT) && shortcut_named(analysis.name))
+        text_analyse(&analysis);
 }
 
 static void emit_views(const struct analysis *analysis, const struct views *views, size_t read,

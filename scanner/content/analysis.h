@@ -64,6 +64,7 @@ struct analysis {
     struct fact_sink *facts; /* NULL when validating, which needs references only */
     const struct analysis_host *host;
     span base_url; /* the part's own absolute location or its nearest ancestor's; may be absent */
+    span name;     /* of the part as a file, which the input has too; may be absent */
 };
 
 static inline bool analysis_wants(const struct analysis *analysis, enum fact_kind kind) {

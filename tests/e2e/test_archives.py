@@ -48,6 +48,7 @@ WRITERS = {
     "tar.gz": lambda members: gzip.compress(tar_of(members)),
     "tar.bz2": lambda members: bz2.compress(tar_of(members)),
     "tar.xz": lambda members: lzma.compress(tar_of(members)),
+    "tar.lzma": lambda members: lzma.compress(tar_of(members), lzma.FORMAT_ALONE),
     "cab": cab_of,
     "rar 4": rar4_of,
     "rar 5": rar5_of,

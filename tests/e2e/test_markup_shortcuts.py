@@ -176,3 +176,10 @@ def test_a_backslash_that_a_guessed_charset_swallows():
 def test_an_end_tag_that_may_not_reach_past_svg():
     body = f"<p><svg><foreignObject><foreignObject><svg></foreignObject><xmp><p>{OBJECT}"
     assert "active.activex-risky" in found(body)
+
+
+@pytest.mark.parametrize("decoy", ["<svg><base href=a/></svg>",
+                                   "<template><base href=a/></template>"])
+def test_a_base_that_browsers_ignore_hides_no_other(decoy):
+    body = f"{decoy}<base href=https://a.invalid/><form action=b><input type=password>"
+    assert "phish.foreign-action" in found(body)

@@ -4,7 +4,7 @@ import pytest
 
 from support import ambiguity
 from support.ambiguity import HTML, PLAIN, QP, SEVEN_BIT, archive, entity, html_part
-from support.archives import zip_of
+from support.archives import mail, zip_of
 from support.program import ids, reports, scan
 
 CONTROL = b"<object classid=clsid:72C24DD5-D70A-438B-8A42-98424B88AFB8></object>"
@@ -51,9 +51,9 @@ def test_known_content_is_read_again_if_only_chromium_joins_it():
 def test_a_file_that_starts_as_a_message_is_also_what_its_name_says(tmp_path, name, content, rule):
     for each in (name, "a.eml"):
         (tmp_path / each).write_bytes(content)
-    named, mail = reports("scan", tmp_path / name, tmp_path / "a.eml")
+    named, message = reports("scan", tmp_path / name, tmp_path / "a.eml")
     assert rule in ids(named["findings"])
-    assert mail["verdict"] == "clean"
+    assert message["verdict"] == "clean"
 
 
 @pytest.mark.parametrize("fields, body", [
@@ -72,9 +72,9 @@ def test_an_attached_message_is_also_what_its_labels_say(fields, body):
 
 
 def test_the_name_of_a_mail_s_only_attachment_counts():
-    mail = entity([b"To: a@example.com", b"Content-Type: message/rfc822; name=a.exe"], WORDY)
-    assert scan(mail)["verdict"] == "suspicious"
-    assert scan(mail.replace(b"a.exe", b"a.eml"))["verdict"] == "clean"
+    message = entity([b"To: a@example.com", b"Content-Type: message/rfc822; name=a.exe"], WORDY)
+    assert scan(message)["verdict"] == "suspicious"
+    assert scan(message.replace(b"a.exe", b"a.eml"))["verdict"] == "clean"
 
 
 def test_an_attached_message_hides_no_archive_from_word():
@@ -98,3 +98,20 @@ def test_a_part_that_is_loaded_as_a_style_sheet_is_read_as_one(loader, kind):
     page = html_part(SEVEN_BIT, loader % url)
     assert "active.css-expression" in ids(scan(archive(page, sheet))["findings"])
     assert "active.css-expression" not in ids(scan(archive(PLAIN, sheet))["findings"])
+
+
+@pytest.mark.parametrize("start", [b"Some words.\r\n", WORDY], ids=["text", "message"])
+def test_an_archive_is_opened_by_its_name_however_it_starts(tmp_path, start):
+    content = start + zip_of({"b.html": CONTROL})
+    (tmp_path / "a.zip").write_bytes(content)
+    assert has_control(reports("scan", tmp_path / "a.zip")[0])
+    for kind in ("application/octet-stream", "message/rfc822"):
+        assert has_control(scan(mail(content, "a.zip", kind)))
+
+
+def test_a_shortcut_is_read_by_its_name_even_if_it_starts_as_a_page(tmp_path):
+    shortcut = b"[InternetShortcut]\r\nURL=file://a.invalid/share/a\r\n"
+    (tmp_path / "a.url").write_bytes(b"<p>\r\n" + shortcut)
+    for report in (reports("scan", tmp_path / "a.url")[0],
+                   scan(mail(b"<p>\r\n" + shortcut, "a.url"))):
+        assert "url.unc" in ids(report["findings"])

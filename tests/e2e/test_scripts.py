@@ -132,6 +132,13 @@ def test_a_drawing_that_was_pasted_from_word_is_no_smuggled_file():
     assert program.scan(page("show(atob(text))") + shape.encode())["verdict"] == "clean"
 
 
+@pytest.mark.parametrize("attribute", ['data-gfxdata="{}"', "data-a={}", 'data-a="{}"'])
+def test_a_file_is_found_in_any_attribute(attribute):
+    holder = "<p " + attribute.format(b64(zip_of({"a.txt": b"Some text." * 9, "b.txt": b""}))) + ">"
+    report = program.scan(page("show(atob(text))") + holder.encode())
+    assert "a.txt" in [part["filename"] for part in report["parts"]]
+
+
 def test_a_large_page_may_run_what_it_unescapes_unless_it_holds_escaped_text():
     article = b"<p>Some words." * 2000
     runner = "function go(code) { eval(unescape(code)) }"

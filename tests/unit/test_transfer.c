@@ -86,7 +86,7 @@ static void assert_qp_map_leads_back(const struct result *result, span text) {
     }
 }
 
-static void qp_forms_agree(void **) {
+static void qp_forms_agree(void **state) {
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
         span text = random_text(SPAN("word|=3D|=\r\n|x\r\n| x|=E9|<p>|=\n|=c3|\xe9|  y|"),
                                 SPAN("=| |\t|\r|\n|\r\n|=0D|=0A|=G|=4|=:0|=@A|=`a|=/9|\0|\x7f|"));
@@ -110,7 +110,7 @@ static void qp_forms_agree(void **) {
 }
 
 /* Each pair of bytes after "=", in the middle of a vector. */
-static void qp_forms_agree_on_every_escape(void **) {
+static void qp_forms_agree_on_every_escape(void **state) {
     unsigned char text[70];
     memset(text, 'x', sizeof text);
     for (unsigned pair = 0; pair < 0x20000; pair++, tear_down(state)) {
@@ -153,7 +153,7 @@ static span encode_base64(span octets) {
     return exact_copy(buf_span(&text));
 }
 
-static void base64_undoes_an_independent_encoder(void **) {
+static void base64_undoes_an_independent_encoder(void **state) {
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
         span octets = random_octets(), text = encode_base64(octets);
         struct result result;
@@ -174,7 +174,7 @@ static void base64_undoes_an_independent_encoder(void **) {
     }
 }
 
-static void base64_forms_agree_on_damaged_text(void **) {
+static void base64_forms_agree_on_damaged_text(void **state) {
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
         struct buf damaged = buf_on(&arena);
         buf_add(&damaged, encode_base64(random_octets()));
@@ -265,7 +265,7 @@ static void compare_with_naive_scan(struct line_scan *scan) {
     assert_memory_equal(scan->counts, &counts, sizeof counts);
 }
 
-static void line_scans_agree_with_a_naive_one(void **) {
+static void line_scans_agree_with_a_naive_one(void **state) {
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
         span text = random_text(SPAN("a few more words |x|\r\n|\xc3\xa9|0123456789|"),
                                 SPAN("\n|\r|\r\n|-|--| |\t|\0|\xe9|\n--|"));

@@ -28,6 +28,7 @@ static const struct reader {
     [FILE_BZIP2] = {"bzip2", NULL, true},
     [FILE_XZ] = {"xz", NULL, true},
     [FILE_LZIP] = {"lzip", NULL, true},
+    [FILE_LZMA] = {"lzma", NULL, true},
     [FILE_ZSTD] = {"zstd", NULL, true},
 #define CLOSED(id, format) [FILE_##id] = {format, NULL, false}
     CLOSED(UDF, "udf"),
@@ -135,20 +136,21 @@ static void open_claimed(const struct analysis *analysis, enum file_format claim
 }
 
 /* A session key packet (RFC 4880 5.1, 5.3) says too little to be a signature without a claim. */
-static bool is_pgp(const struct part *part, span bytes) {
+static bool is_pgp(const struct analysis *analysis, span bytes) {
+    const struct part *part = analysis->document.part;
     static const span extensions[] = {SPAN_INIT("pgp"), SPAN_INIT("gpg")};
     unsigned first = span_at(bytes, 0), tag = first & 0x40 ? first & 0x3F : first >> 2 & 0x0F;
     bool claimed =
-        span_in(name_extension(part->filename), extensions, COUNT_OF(extensions)) ||
+        span_in(name_extension(analysis->name), extensions, COUNT_OF(extensions)) ||
         span_starts(part->declared_type, SPAN("application/pgp")) ||
         (part->parent && span_eq(part->parent->declared_type, SPAN("multipart/encrypted")));
     return claimed && first & 0x80 && (tag == 1 || tag == 3);
 }
 
 /* macOS keeps a file's attributes, and Office the name of whoever has it open, under its name. */
-static bool is_companion_file(const struct part *part, span bytes) {
+static bool is_companion_file(span path, span bytes) {
     enum { LONGEST_OWNER_FILE = 165 };
-    span name = span_from(part->filename, span_rfind_byte(part->filename, '/') + 1);
+    span name = span_from(path, span_rfind_byte(path, '/') + 1);
     return span_starts(bytes, SPAN("\0\5\x16\7")) ||
            (span_starts(name, SPAN("~$")) && bytes.len <= LONGEST_OWNER_FILE);
 }
@@ -162,9 +164,10 @@ static enum file_format container_family(enum file_format format) {
     return readers[format_family(format)].format ? format_family(format) : FILE_UNKNOWN;
 }
 
-static struct promises promises_of(const struct part *part) {
-    enum file_format named = container_family(format_of_extension(name_extension(part->filename)));
-    enum file_format typed = container_family(format_of_type(part->declared_type));
+static struct promises promises_of(const struct analysis *analysis) {
+    enum file_format named = container_family(format_of_extension(name_extension(analysis->name)));
+    enum file_format typed =
+        container_family(format_of_type(analysis->document.part->declared_type));
     return named == FILE_UNKNOWN || named == typed ? (struct promises){typed, FILE_UNKNOWN}
                                                    : (struct promises){named, typed};
 }
@@ -173,7 +176,7 @@ static struct promises promises_of(const struct part *part) {
 static bool open_unknown(const struct analysis *analysis) {
     span bytes = analysis_bytes(analysis);
     bool rights_managed = span_starts(bytes, SPAN("\x76\xE8\x04\x60\xC4\x11\xE3\x86"));
-    if (!rights_managed && !is_pgp(analysis->document.part, bytes))
+    if (!rights_managed && !is_pgp(analysis, bytes))
         return oledata_open(analysis);
     report_gap(analysis->report, GAP_ENCRYPTED, rights_managed ? "rpmsg" : "pgp",
                analysis_site(analysis, 0), "This message is encrypted with %s.",
@@ -201,7 +204,7 @@ static enum file_format search_for_container(const struct analysis *analysis,
     else if (suspect)
         found = open_embedded(analysis);
     if (found == FILE_UNKNOWN && unknown && claimed != FILE_UNKNOWN &&
-        !is_companion_file(part, analysis_bytes(analysis)))
+        !is_companion_file(analysis->name, analysis_bytes(analysis)))
         report_gap(analysis->report, GAP_DAMAGED, readers[claimed].format,
                    analysis_site(analysis, 0),
                    "This part claims to be %s data, and is in no format that can be opened.",
@@ -221,14 +224,14 @@ static void open_text(const struct analysis *analysis, struct content_type detec
         vba_code_analyse(analysis);
     else if (is_plain_text(part, detected))
         text_attachments_open(analysis);
-    if (detected.class == CLASS_XML || span_iends(part->filename, SPAN(".rels")))
+    if (detected.class == CLASS_XML || span_iends(analysis->name, SPAN(".rels")))
         office_xml_open(analysis);
 }
 
 bool container_analyse(const struct analysis *analysis, struct content_type detected) {
     if (!analysis->facts || detected.class == CLASS_EMPTY)
         return false;
-    struct promises promises = promises_of(analysis->document.part);
+    struct promises promises = promises_of(analysis);
     bool binary = detected.class == CLASS_CONTAINER || detected.class == CLASS_EXECUTABLE;
     enum file_format family = binary ? format_family(format_of_type(detected.name)) : FILE_UNKNOWN;
     bool opened = false;

@@ -10,8 +10,8 @@ span unpacked_name(const struct analysis *analysis) {
         {SPAN_INIT("tgz"), ".tar"},  {SPAN_INIT("emz"), ".emf"}, {SPAN_INIT("wmz"), ".wmf"},
         {SPAN_INIT("svgz"), ".svg"}, {SPAN_INIT("gz"), ""},      {SPAN_INIT("bz2"), ""},
         {SPAN_INIT("xz"), ""},       {SPAN_INIT("lz"), ""},      {SPAN_INIT("zst"), ""},
-        {SPAN_INIT("z"), ""},        {SPAN_INIT("p7m"), ""}};
-    span name = analysis->document.part->filename, extension = name_extension(name);
+        {SPAN_INIT("z"), ""},        {SPAN_INIT("lzma"), ""},    {SPAN_INIT("p7m"), ""}};
+    span name = analysis->name, extension = name_extension(name);
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (span_ieq(extension, extensions[i].packed))
             return arena_printf(analysis->arena, "%.*s%s", (int)span_offset(name, extension) - 1,

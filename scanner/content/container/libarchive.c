@@ -44,6 +44,7 @@ static const struct {
     [FILE_BZIP2] = {archive_read_support_filter_bzip2, ARCHIVE_FILTER_BZIP2},
     [FILE_XZ] = {archive_read_support_filter_xz, ARCHIVE_FILTER_XZ},
     [FILE_LZIP] = {archive_read_support_filter_lzip, ARCHIVE_FILTER_LZIP},
+    [FILE_LZMA] = {archive_read_support_filter_lzma, ARCHIVE_FILTER_LZMA},
     [FILE_ZSTD] = {archive_read_support_filter_zstd, ARCHIVE_FILTER_ZSTD},
 };
 

@@ -27,6 +27,15 @@ static bool is_compress(span bytes) {
     return (span_at(bytes, 2) & 0x7FU) - 9 <= 16 - 9; /* the width of its codes */
 }
 
+/* It has no magic but its usual settings: a dictionary of 2^n or 3 * 2^n bytes, and a size that is
+ * unknown or credible. */
+static bool is_lzma(span bytes) {
+    uint32_t dictionary = span_le32(bytes, 1);
+    uint64_t size = span_le64(bytes, 5);
+    return dictionary && dictionary >> __builtin_ctz(dictionary) <= 3 &&
+           (size == UINT64_MAX || (size && size >> 38 == 0)) && bytes.len > 13 && !bytes.ptr[13];
+}
+
 static bool is_bmp(span bytes) {
     uint32_t header_size = span_le32(bytes, 14);
     return header_size >= 12 && header_size <= 124;

@@ -95,7 +95,8 @@ static void set_base(struct page *page, struct url_use *use) {
     if (!page->scanning || !use->text.len)
         return;
     url_analyse(page->analysis, use);
-    if (!page->base.ptr)
+    /* One that names no place may be a decoy, standing where browsers ignore it. */
+    if (!page->base_names_place)
         page_set_base(page, use->text);
 }
 

@@ -16,7 +16,8 @@ static bool is_stored_byte(unsigned char c) {
 static bool opens_value(span text, size_t start) {
     span before = span_sub(text, 0, script_skip_back(text, start));
     unsigned char last = span_at(before, before.len - 1);
-    return (last == '"' || last == '\'' || last == '>') && !span_iends(before, SPAN("gfxdata=\""));
+    return (last == '"' || last == '\'' || last == '>' || last == '=') &&
+           !span_iends(before, SPAN(" o:gfxdata=\""));
 }
 
 static void reveal_run(struct inspection *inspection, size_t start, size_t end) {
@@ -38,7 +39,7 @@ void stored_reveal(struct inspection *inspection) {
     for (size_t end = SHORTEST_STORED; end < text.len && *inspection->fuel;
          end += SHORTEST_STORED) {
         size_t start = end;
-        while (start && is_stored_byte(text.ptr[start - 1]))
+        while (start && is_stored_byte(text.ptr[start - 1]) && text.ptr[start - 1] != '=')
             start--;
         while (is_stored_byte(span_at(text, end)))
             end++;

@@ -130,21 +130,32 @@ static bool is_library(span text) {
             span_find(head, 0, SPAN("searchConnectorDescription")) != NO_OFFSET);
 }
 
-void shortcut_analyse(const struct analysis *analysis) {
-    span text = analysis_bytes(analysis), name = analysis->document.part->filename;
-    if (span_starts(text, SPAN("\xEF\xBB\xBF")))
-        text = span_from(text, 3);
+enum shortcut_kind shortcut_named(span name) {
     while (span_ends(name, SPAN(".")) || span_ends(name, SPAN(" ")))
         name.len--;
+    if (span_iends(name, SPAN(".iqy")))
+        return SHORTCUT_QUERY;
+    if (span_iends(name, SPAN("-ms")))
+        return SHORTCUT_LIBRARY;
+    return span_iends(name, SPAN(".url")) || span_iends(name, SPAN(".scf")) ||
+                   span_iends(name, SPAN(".website"))
+               ? SHORTCUT_INI
+               : SHORTCUT_NONE;
+}
+
+void shortcut_analyse(const struct analysis *analysis) {
+    span text = analysis_bytes(analysis);
+    enum shortcut_kind named = shortcut_named(analysis->name);
+    if (span_starts(text, SPAN("\xEF\xBB\xBF")))
+        text = span_from(text, 3);
     span rest = text, first = next_line(&rest);
     bool opens_section = span_starts(first, SPAN("[")) && span_ends(first, SPAN("]"));
     /* Windows goes by the name, so a start in one format must not rule out another. */
-    if (span_iends(name, SPAN(".iqy")) ||
+    if (named == SHORTCUT_QUERY ||
         (span_ieq(first, SPAN("WEB")) && span_eq(next_line(&rest), SPAN("1"))))
         read_query(analysis, text);
-    if (span_iends(name, SPAN("-ms")) || is_library(text))
+    if (named == SHORTCUT_LIBRARY || is_library(text))
         read_library(analysis, text);
-    if (opens_section || span_iends(name, SPAN(".url")) || span_iends(name, SPAN(".scf")) ||
-        span_iends(name, SPAN(".website")))
+    if (opens_section || named == SHORTCUT_INI)
         read_ini(analysis, text);
 }
