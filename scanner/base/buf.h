@@ -33,6 +33,7 @@ unsigned char *buf_grow(struct buf *buf, size_t more);
 
 /* Room for `more` bytes after `len`, or NULL. The caller adds what it wrote to `len`. */
 static inline unsigned char *buf_reserve(struct buf *buf, size_t more) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): with any capacity, there is a pointer
     return more < buf->capacity - buf->len ? buf->ptr + buf->len : buf_grow(buf, more);
 }
 

@@ -105,6 +105,7 @@ LANES_INLINE size_t lanes_find_back(span s, size_t floor, lane_test *test) {
     for (size_t end = s.len; end > floor;) {
         size_t count = size_min(end - floor, LANES), start = end - size_min(end, LANES);
         unsigned marks = lanes_bits(test(lanes_load(s, start), (lanes){0}));
+        // NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): by less than LANES
         marks = marks >> (end - count - start) & ((1U << count) - 1);
         end -= count;
         if (marks)

@@ -56,6 +56,7 @@ static inline span span_cstr(const char *text) {
 
 static inline span span_sub(span s, size_t offset, size_t len) {
     offset = size_min(offset, s.len);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): an absent span has no length
     return (span){offset ? s.ptr + offset : s.ptr, size_min(len, s.len - offset)};
 }
 

@@ -217,6 +217,7 @@ struct pool *pool_new(const struct pool_settings *settings) {
         calloc(1, size_add(sizeof *pool, size_mul(workers, sizeof(struct channel))));
     if (!pool)
         return NULL;
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): calloc refuses a saturated size
     pool->settings = *settings;
     pool->settings.workers = workers;
     size_t depth = settings->low_latency ? LOW_LATENCY_DEPTH : WIRE_MAX_DEPTH;

@@ -26,7 +26,7 @@ enum {
     HOLD_LOW_LATENCY_NS = 100000,
 };
 
-static_assert((int)WIRE_MAX_DEPTH <= DESCRIPTORS_MAX, "each waiting job may bring a file");
+static_assert(+WIRE_MAX_DEPTH <= +DESCRIPTORS_MAX, "each waiting job may bring a file");
 
 struct worker {
     const struct pool_settings *settings;

@@ -43,7 +43,8 @@ static void require(bool done, const char *what) {
 static void converse(struct exchange *exchange) {
     exchange->began_ns = clock_ns();
     int fd = socket(AF_UNIX, SOCK_STREAM, 0);
-    require(connect(fd, (const struct sockaddr *)&address, sizeof address) == 0, "connect");
+    require(fd >= 0 && connect(fd, (const struct sockaddr *)&address, sizeof address) == 0,
+            "connect");
     span request = exchange->request;
     require(send(fd, request.ptr, request.len, MSG_NOSIGNAL) == (ssize_t)request.len, "send");
     unsigned char room[64 << 10];

@@ -24,6 +24,7 @@ static void damage(unsigned char *bytes, size_t size, uint64_t *seed) {
         if (choice % 4 == 0)
             memset(bytes + at, 0xFF, size_min(4, size - at));
         else
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a remainder is under its divisor
             bytes[at] = (unsigned char)(choice % 4 == 1 ? choice >> 8 : choice >> 8 & 15);
     }
 }
@@ -31,9 +32,8 @@ static void damage(unsigned char *bytes, size_t size, uint64_t *seed) {
 static void scan_damaged_copies(struct scanner *scanner, const char *path, size_t copies) {
     static unsigned char original[LARGEST_FILE];
     FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    size_t whole = fread(original, 1, sizeof original, file);
-    fclose(file);
+    size_t whole = file ? fread(original, 1, sizeof original, file) : 0;
+    assert_true(file && fclose(file) == 0);
     uint64_t seed = whole;
     for (size_t i = 0; whole && whole < LARGEST_FILE && i < copies; i++) {
         size_t size = i % 4 ? whole : 1 + next_random(&seed) % whole;

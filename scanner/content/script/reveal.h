@@ -6,7 +6,7 @@
 #include "scanner/content/script/inspection.h"
 
 /* `at` is where the value is used in the script. Gives whether it held content. */
-bool reveal_data(struct inspection *inspection, const struct value *value, size_t at);
+bool reveal_data(struct inspection *inspection, const struct value *given, size_t at);
 /* For text that may be no concern of any script: only an archive, a program or a page counts. */
 void reveal_file(struct inspection *inspection, const struct value *given, size_t at);
 /* For a value whose use is unknown: its words, the URL that it may be, and its data. */
