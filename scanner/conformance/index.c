@@ -116,7 +116,7 @@ static void report_duplicate(struct conformance *conformance, enum check check,
 static void add_member(struct conformance *conformance, struct node *node) {
     struct node *earlier[LABEL_KINDS] = {0};
     for (enum label_kind kind = LABEL_ID; kind < LABEL_KINDS; kind++) {
-        bool other_basis = kind > LABEL_LOCATION && kind < LABEL_LOCATION + BASES;
+        bool other_basis = kind > LABEL_LOCATION && kind < LABEL_CID_LOCATION;
         if (!other_basis || conformance->uses_basis[kind - LABEL_LOCATION])
             earlier[kind] = add(conformance, &node->scope->members, kind, node);
     }

@@ -130,7 +130,7 @@ static void compare_basis(struct conformance *conformance, const struct waiting_
     struct node *source = conformance->waiting.source;
     span uri = match_absolute(conformance, source, basis, source->base_element, reference);
     struct table_key key = table_key(conformance->arena, uri);
-    struct node *found = scope_find(source->scope, LABEL_LOCATION + basis, &key);
+    struct node *found = scope_find(source->scope, LABEL_LOCATION + (unsigned)basis, &key);
     if (found == target || !uri.ptr)
         return;
     reach_add(conformance, source, found, item->uses, REACH_LENIENT);
