@@ -83,7 +83,8 @@ static void scan_as_loaded(struct scan *scan, const struct mime_entity *leaf,
              read = readings->scanned.classes;
     struct loaded_as loaded = conformance_loaded_as(conformance, leaf);
     loaded.script &= !(read & scripts);
-    loaded.style_sheet &= !(read & 1U << CLASS_CSS);
+    /* What is no text, or is XML, is an icon, or a sheet's own image or font. */
+    loaded.style_sheet &= read && !(read & (1U << CLASS_CSS | 1U << CLASS_XML));
     if ((!loaded.script && !loaded.style_sheet) || budget_spent(scan->budget))
         return;
     SCRATCH_ARENA(scratch, scan->budget);

@@ -115,3 +115,11 @@ def test_a_shortcut_is_read_by_its_name_even_if_it_starts_as_a_page(tmp_path):
     for report in (reports("scan", tmp_path / "a.url")[0],
                    scan(mail(b"<p>\r\n" + shortcut, "a.url"))):
         assert "url.unc" in ids(report["findings"])
+
+
+def test_a_style_sheet_s_image_is_not_read_as_a_sheet():
+    url = b"http://example.com/image"
+    image = entity([b"Content-Type: image/gif", b"Content-Location: " + url],
+                   b"GIF89a\1\0\1\0\0\0\0 p { width: expression(1) }")
+    page = html_part(SEVEN_BIT, b"<style>p { background: url(%s) }</style>" % url)
+    assert "active.css-expression" not in ids(scan(archive(page, image))["findings"])
