@@ -230,6 +230,7 @@ MARKUP: dict[str, Shape] = {
     "unclosed comments": html("", "<!--"),
     "conditional comments": html("", "<!--[if IE]><p>", "<![endif]-->"),
     "unclosed raw text": html("", "<noscript><style><title>"),
+    "doubtful raw text": html("<svg></b>", "<script><style><![CDATA[<xmp>"),
     "script escapes": html("<script>", "<!--<script></script"),
     "distinct attributes": html("<p", " a§=b", ">"),
     "event handlers": html("<p", " onclick=a(§)", ">"),
@@ -252,6 +253,8 @@ MARKUP: dict[str, Shape] = {
     "XML names": svg("", "<a§/>", "</svg>"),
     "entity declarations": xml("<!DOCTYPE a [", '<!ENTITY a§ "&b§;">', "]><a>", "&a§;", "</a>"),
     "entity expansion": xml(f'<!DOCTYPE a [<!ENTITY a "<b>{LONG}</b>">]><a>', "&a;", "</a>"),
+    "default attributes": xml("<!DOCTYPE a [<!ATTLIST b" + repeated(' a§ CDATA ""', 8000).decode()
+                              + ">]><a>", "<b/>"),
     "entities in a script": xml(f'<!DOCTYPE a [<!ENTITY a "{"a;" * 40}">]><script>', "&a;"),
     "attribute defaults": xml("<!DOCTYPE a [", '<!ATTLIST a b§ CDATA "c">', "]><a>", "<a/>"),
     "unclosed XML": xml("", "<![CDATA[<?a <!DOCTYPE "),
@@ -272,6 +275,9 @@ SCRIPTS: dict[str, Shape] = {
     "written markup": script("", "document.write('<p id=§>');"),
     "encoded literals": script("", f"a='{'PGh0bWw+' * 30}§AAA';"),
     "regex or division": script("eval(a);", ")/[a=/["),
+    "unclosed regex classes": script("eval(a);eval(", "[a}/'"),
+    "lists in unclosed strings": script("eval(a);", "[\n'", "", "//"),
+    "calls in a doubtful comment": script("eval(a);a<!--", "atob("),
     "nested templates": script("eval(a);", "`${"),
     "VBScript chain": vbscript("Execute ", 'Chr(97)&"b"&', '""'),
 }

@@ -102,3 +102,10 @@ def test_a_flood_of_fields_over_many_parts_is_a_gap_and_hides_no_type():
 def test_padding_does_not_hide_a_host():
     report = scan(shapes.html("<a href=http://a", "&shy;", "b.invalid/>")(SIZE))
     assert "ab.invalid" in {each["value"] for each in report["indicators"]}
+
+
+@pytest.mark.parametrize("name, kind", [("unclosed regex classes", "unwrapping"),
+                                        ("lists in unclosed strings", "unwrapping"),
+                                        ("default attributes", "entities")])
+def test_text_that_is_read_again_and_again_meets_a_limit_before_the_clock(name, kind):
+    assert gaps(capped_scan(shapes.SHAPES[name](1024 * KIB))) == {("limit", kind)}

@@ -76,10 +76,10 @@ static bool opens_bracket(const struct inspection *inspection, size_t at) {
     return span_at(inspection->text, script_skip_back(inspection->text, at) - 1) == '[';
 }
 
-static unsigned char symbol_after_literal(const struct inspection *inspection, size_t at) {
+static unsigned char symbol_after_literal(struct inspection *inspection, size_t at) {
     struct script_lexer lexer = inspection_lexer(inspection, at);
     script_lex_any(&lexer);
-    return script_lex(&lexer).symbol;
+    return inspection_lex(inspection, &lexer).symbol;
 }
 
 /* window["ev" + "al"](...) */
@@ -100,8 +100,8 @@ static bool list_may_be_joined(struct inspection *inspection, size_t at) {
     if (item.end - at > SHORTEST_CHUNK && may_be_encoded(lexeme_body(inspection->text, &item)))
         return true;
     while (item.kind == LEXEME_STRING || item.kind == LEXEME_NAME || item.symbol == ',')
-        item = script_lex(&lexer);
-    unsigned char next = script_lex(&lexer).symbol;
+        item = inspection_lex(inspection, &lexer);
+    unsigned char next = inspection_lex(inspection, &lexer).symbol;
     return item.symbol == ']' && (next == '.' || next == '[');
 }
 

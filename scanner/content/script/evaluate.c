@@ -5,9 +5,7 @@ enum { MAX_DEPTH = 24, MAX_SKIPPED = 24 };
 
 void parser_advance(struct parser *parser) {
     parser->end = parser->next.end;
-    parser->next = script_lex(&parser->lexer);
-    if (!inspection_spend(parser->inspection, parser->next.end - parser->end))
-        parser->next = (struct lexeme){.start = parser->end, .end = parser->end};
+    parser->next = inspection_lex(parser->inspection, &parser->lexer);
 }
 
 struct parser parser_at(struct inspection *inspection, size_t at, size_t depth) {

@@ -42,6 +42,18 @@ static inline struct script_lexer inspection_lexer(const struct inspection *insp
     return script_lexer_at(inspection->text, inspection->script->language, at);
 }
 
+/* Many lexers may pass over the same text, so each pays for it, and for any vain search for the end
+ * of a regular expression. Without fuel the script seems to end. */
+static inline struct lexeme inspection_lex(struct inspection *inspection,
+                                           struct script_lexer *lexer) {
+    size_t start = lexer->at, searched = size_max(start, lexer->no_regex_before);
+    struct lexeme lexeme = script_lex(lexer);
+    size_t ahead = lexer->no_regex_before - size_min(lexer->no_regex_before, searched);
+    return inspection_spend(inspection, lexeme.end - start + ahead)
+               ? lexeme
+               : (struct lexeme){.start = start, .end = start};
+}
+
 /* Where the script's byte at `at` lies in the document. A script whose escapes were undone is no
  * longer there, and has only the place of its source. */
 static inline size_t inspection_offset(const struct inspection *inspection, size_t at) {

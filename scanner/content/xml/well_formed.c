@@ -99,7 +99,8 @@ static void note_error(void *context, xmlError *error) {
  * as loosely as HTML, and the second are large and many. */
 static bool is_worth_checking(const struct xml_reader *reader) {
     if (reader->text.len > SIZE_LIMIT || reader->declared_bytes > DECLARATIONS_LIMIT ||
-        reader->most_attributes > ATTRIBUTES_LIMIT || !span_trim(reader->text).len)
+        reader->most_attributes > ATTRIBUTES_LIMIT || reader->exhausted ||
+        !span_trim(reader->text).len)
         return false;
     return reader->has_doctype || !(reader->island || reader->office_package);
 }
