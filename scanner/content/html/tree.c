@@ -4,8 +4,8 @@
  * Readers do not all agree on that, so a stretch may be read up to four times. The first reading
  * is a current browser's with scripts off, and gives the references. The others begin where they
  * would first part from it, which in ordinary pages is nowhere. */
+#include "scanner/content/html/ways.h"
 #include "scanner/content/markup.h"
-#include "scanner/content/page/page.h"
 #include "scanner/content/xml/xml.h"
 
 enum {
@@ -15,79 +15,7 @@ enum {
     ALLOWANCE_FACTOR = 32
 };
 
-enum way {
-    WAY_STANDARD,
-    WAY_SCRIPTED, /* `noscript` holds raw text */
-    WAY_LEGACY,   /* that too, and there is no foreign content */
-    WAY_PLAIN,    /* what may not be raw text is markup, and is read on from its end too */
-    WAYS
-};
-
-enum vocabulary_id { HTML, SVG, MATHML };
-
-/* An element of foreign content, or an HTML element inside it. */
-struct open_element {
-    span name;
-    enum element element;
-    enum vocabulary_id vocabulary;
-    bool integrates; /* start tags inside it are HTML */
-};
-
-/* Each doubtful stretch may be text or markup, whatever the others are. All those readings are
- * followed, each until it meets a token that another has read. */
-struct branches {
-    struct buf starts;   /* size_t: offsets still to read from */
-    unsigned char *seen; /* a bit for each offset at which a token was read */
-    struct {
-        size_t start, end;
-    } contents[ELEMENT_COUNT]; /* the latest of each element */
-};
-
-struct reader {
-    struct page *page;
-    struct tokenizer tokenizer;
-    enum way way;
-    size_t outer_depth; /* the page's, when the reader began */
-    size_t depth;
-    /* Without the whole tree, it may be unknown whether a browser is still in foreign content, or
-     * ignores the tags that open raw text. `select` and `frameset` leave no doubt of `script`. */
-    bool unsure, unsure_but_of_script;
-    bool in_frameset;
-    bool bare_template; /* a `col` now would make a template ignore all other tags */
-    size_t forks[WAYS];
-    size_t raw_ends[WAYS]; /* of the text that another way takes for raw; 0 if there is none */
-    size_t raw_starts[WAYS];
-    size_t noscript_depth;
-    /* How far searches have looked ahead, so that none is repeated. */
-    size_t next_endif, conditional_end, island_end;
-    size_t allowance;          /* steps and bytes, for work that would not be linear otherwise */
-    struct branches *branches; /* only in WAY_PLAIN */
-    struct buf stack;          /* struct open_element */
-};
-
 static void read_all_ways(struct page *page, span text, bool conditional);
-
-static size_t offset_of(const struct reader *reader, span piece) {
-    return span_offset(reader->tokenizer.text, piece);
-}
-
-static void fork_at(struct reader *reader, enum way way, size_t offset) {
-    reader->forks[way] = size_min(reader->forks[way], offset);
-}
-
-static bool spend(struct reader *reader, size_t cost) {
-    const struct analysis *analysis = reader->page->analysis;
-    if (cost < reader->allowance) {
-        reader->allowance -= cost;
-        return true;
-    }
-    if (reader->allowance && reader->page->scanning)
-        report_gap(analysis->report, GAP_LIMIT, "markup",
-                   analysis_site(analysis, page_offset(reader->page, reader->tokenizer.text)),
-                   "The HTML is too misnested to be read in every way that a browser might.");
-    reader->allowance = 0;
-    return false;
-}
 
 static const struct open_element *open_at(const struct reader *reader, size_t depth) {
     return &BUF_ITEMS(&reader->stack, struct open_element)[depth - 1];
@@ -170,82 +98,6 @@ static enum vocabulary_id vocabulary_of(struct reader *reader, const struct toke
     return tag->element == ELEMENT_SVG ? SVG : (tag->element == ELEMENT_MATH ? MATHML : HTML);
 }
 
-static size_t content_end(const struct reader *reader, const struct token *tag) {
-    const struct tokenizer *tokenizer = &reader->tokenizer;
-    if (tag->element == ELEMENT_PLAINTEXT)
-        return tokenizer->text.len;
-    return (tag->element == ELEMENT_SCRIPT ? script_data_end : raw_text_end)(
-        tokenizer->text, tokenizer->at, element_name(tag->element));
-}
-
-/* The element's content is read as markup here, but as raw text in `way`. The two agree again if a
- * token starts where that text ends. */
-static void expect_token_at_end(struct reader *reader, const struct token *tag, enum way way) {
-    if (!reader->page->scanning || reader->way != WAY_STANDARD || reader->raw_ends[way] ||
-        reader->forks[way] != NO_OFFSET)
-        return;
-    reader->raw_starts[way] = offset_of(reader, tag->source);
-    reader->raw_ends[way] = content_end(reader, tag);
-    if (way == WAY_SCRIPTED)
-        reader->noscript_depth = reader->depth;
-}
-
-static void check_expected_tokens(struct reader *reader, const struct token *token) {
-    size_t start = offset_of(reader, token->source);
-    for (enum way way = WAY_SCRIPTED; way <= WAY_LEGACY; way++) {
-        size_t end = reader->raw_ends[way];
-        if (!end || (reader->tokenizer.at <= end && token->kind != TOKEN_END))
-            continue;
-        if (start != end)
-            fork_at(reader, way, reader->raw_starts[way]);
-        /* The other way lacks what was opened meanwhile, and a fork lacks what was open before. */
-        if (way == WAY_SCRIPTED)
-            reader->unsure |=
-                start == end ? reader->depth != reader->noscript_depth : reader->noscript_depth > 0;
-        reader->raw_ends[way] = 0;
-    }
-}
-
-static bool holds_markup(span text) {
-    for (size_t at = 0; (at = span_find_byte(text, at, '<')) != NO_OFFSET; at++)
-        if (ascii_is_alpha(span_at(text, at + 1)) || span_at(text, at + 1) == '!' ||
-            span_at(text, at + 1) == '/' || span_at(text, at + 1) == '?')
-            return true;
-    return false;
-}
-
-static bool holds_reference(span text) {
-    for (size_t at = 0; (at = span_find_byte(text, at, '&')) != NO_OFFSET;) {
-        size_t name = ++at;
-        while (ascii_is_alnum(span_at(text, at)))
-            at++;
-        if (span_at(text, name) == '#' || (at > name && span_at(text, at) == ';'))
-            return true;
-    }
-    return false;
-}
-
-static bool holds_code(const struct token *tag) {
-    return tag->element == ELEMENT_SCRIPT || tag->element == ELEMENT_STYLE;
-}
-
-/* Whether a browser might read as something else what is taken for the element's raw text. */
-static bool is_doubtful(const struct reader *reader, const struct token *tag, span text) {
-    if (reader->unsure)
-        return holds_markup(text) || (holds_code(tag) && holds_reference(text));
-    return reader->unsure_but_of_script && tag->element != ELEMENT_SCRIPT && holds_markup(text);
-}
-
-/* For an element that is taken for foreign, but may be HTML's. */
-static void fork_if_doubtful(struct reader *reader, const struct token *tag) {
-    if (!reader->page->scanning || reader->branches || reader->forks[WAY_PLAIN] != NO_OFFSET)
-        return;
-    span text =
-        span_between(reader->tokenizer.text, reader->tokenizer.at, content_end(reader, tag));
-    if (is_doubtful(reader, tag, text))
-        fork_at(reader, WAY_PLAIN, offset_of(reader, tag->source));
-}
-
 static void read_raw_text(struct reader *reader, const struct token *tag) {
     struct page *page = reader->page;
     size_t end = content_end(reader, tag);
@@ -253,55 +105,12 @@ static void read_raw_text(struct reader *reader, const struct token *tag) {
     bool script = tag->element == ELEMENT_SCRIPT;
     /* A frameset ignores the tag of a script too, and then shows the frames in it. */
     reader->unsure |= reader->in_frameset && script && span_icontains(text, SPAN("<frame"));
-    if (is_doubtful(reader, tag, text))
+    if (ways_could_differ(reader, tag, text))
         fork_at(reader, WAY_PLAIN, offset_of(reader, tag->source));
     reader->tokenizer.at = end;
     page_raw_text(page, tag, text);
     if (script && page->scanning && page_script_kind(page, tag) == KIND_XML)
         xml_read_island(page, tag, text);
-}
-
-static void branch_at(struct reader *reader, size_t offset) {
-    if (offset < reader->tokenizer.text.len)
-        buf_add(&reader->branches->starts, span_of(&offset, sizeof offset));
-}
-
-/* The element's content is taken for markup here, but may be raw text, and then code. */
-static void branch_after_content(struct reader *reader, const struct token *tag) {
-    size_t start = reader->tokenizer.at;
-    typeof(*reader->branches->contents) *known = &reader->branches->contents[tag->element];
-    /* Only in a script does the end depend on where the content starts. */
-    if (tag->element != ELEMENT_SCRIPT && start >= known->start && start <= known->end)
-        return;
-    size_t end = content_end(reader, tag);
-    if (!spend(reader, end - start))
-        return;
-    bool nested = start >= known->start && end == known->end;
-    known->start = start;
-    known->end = end;
-    branch_at(reader, end);
-    if (holds_code(tag) && !nested)
-        page_raw_text(reader->page, tag, span_between(reader->tokenizer.text, start, end));
-}
-
-/* In foreign content it is a CDATA section, and elsewhere a comment up to the first ">". */
-static void branch_after_cdata(struct reader *reader, const struct token *token) {
-    span text = reader->tokenizer.text;
-    span close = token->kind == TOKEN_CDATA ? SPAN(">") : SPAN("]]>");
-    size_t start = offset_of(reader, token->source);
-    size_t end = size_min(size_add(span_find(text, start, close), close.len), text.len);
-    if (spend(reader, end - start))
-        branch_at(reader, end);
-}
-
-/* False if this branch has come to a token that was read before. */
-static bool is_new_token(struct reader *reader, const struct token *token) {
-    size_t start = offset_of(reader, token->source);
-    unsigned char *seen = &reader->branches->seen[start / 8],
-                  bit = (unsigned char)(1U << start % 8);
-    bool is_new = !(*seen & bit);
-    *seen |= bit;
-    return spend(reader, token->text.len + token->source.len) && is_new;
 }
 
 /* Current browsers read on as HTML inside an island, and so does this reader. */
@@ -329,7 +138,7 @@ static void steer(struct reader *reader, const struct token *tag) {
     else if (tag->element == ELEMENT_XML && reader->page->scanning)
         read_island(reader, tag);
     else if (tag->element == ELEMENT_NOSCRIPT && reader->way == WAY_STANDARD)
-        expect_token_at_end(reader, tag, WAY_SCRIPTED);
+        ways_expect_token_at_end(reader, tag, WAY_SCRIPTED);
     else if (tag->element == ELEMENT_NOSCRIPT && reader->way != WAY_PLAIN)
         reader->tokenizer.at = content_end(reader, tag);
 }
@@ -361,7 +170,7 @@ static void take_start_tag(struct reader *reader, const struct token *tag) {
     page->vocabulary = names[vocabulary];
     page_start_tag(page, tag);
     if (reader->branches && !raw && (tag->traits & RAW || tag->element == ELEMENT_NOSCRIPT))
-        branch_after_content(reader, tag);
+        ways_branch_after_content(reader, tag);
     if (raw) {
         read_raw_text(reader, tag);
     } else if (html) {
@@ -369,9 +178,9 @@ static void take_start_tag(struct reader *reader, const struct token *tag) {
             steer(reader, tag);
     } else {
         if (reader->unsure && (tag->traits & RAW || tag->element == ELEMENT_NOSCRIPT))
-            fork_if_doubtful(reader, tag);
+            ways_fork_if_doubtful(reader, tag);
         if (tag->traits & RAW)
-            expect_token_at_end(reader, tag, WAY_LEGACY);
+            ways_expect_token_at_end(reader, tag, WAY_LEGACY);
         if (tag->self_closing && reader->depth)
             pop_to(reader, reader->depth - 1);
     }
@@ -381,7 +190,7 @@ static void close_foreign(struct reader *reader, const struct token *tag) {
     if (tag->element == ELEMENT_P || tag->element == ELEMENT_BR)
         break_out(reader);
     bool crossed_html = false, integrated = false;
-    for (size_t depth = reader->depth; depth && spend(reader, 1); depth--) {
+    for (size_t depth = reader->depth; depth && ways_spend(reader, 1); depth--) {
         const struct open_element *open = open_at(reader, depth);
         if (span_ieq(open->name, tag->data)) {
             /* An HTML element that is still open may make a browser ignore the tag, and so may a
@@ -451,7 +260,7 @@ static void read_conditional(struct reader *reader, const struct token *comment)
 static void take_other(struct reader *reader, const struct token *token) {
     if (reader->unsure && span_starts(token->source, SPAN("<![CDATA["))) {
         if (reader->branches)
-            branch_after_cdata(reader, token);
+            ways_branch_after_cdata(reader, token);
         else
             fork_at(reader, WAY_PLAIN, offset_of(reader, token->source));
     }
@@ -463,7 +272,7 @@ static void take_other(struct reader *reader, const struct token *token) {
         page_instruction(reader->page, token);
     } else if (token->kind == TOKEN_CDATA) {
         /* Outside foreign content it would be a comment that ends at the first ">". */
-        if (holds_markup(span_from(token->data, span_find_byte(token->data, 0, '>'))))
+        if (html_holds_markup(span_from(token->data, span_find_byte(token->data, 0, '>'))))
             fork_at(reader, WAY_LEGACY, offset_of(reader, token->source));
         page_text(reader->page, token->data, true);
     }
@@ -476,10 +285,10 @@ static void read_tokens(struct reader *reader) {
         tokenizer_next(&reader->tokenizer, &token);
         if (token.text.len && (page->scanning || page->bodies.len))
             page_text(page, token.text, false);
-        if (reader->branches && !is_new_token(reader, &token))
+        if (reader->branches && !ways_is_new_token(reader, &token))
             break;
         if (reader->raw_ends[WAY_SCRIPTED] | reader->raw_ends[WAY_LEGACY])
-            check_expected_tokens(reader, &token);
+            ways_check_expected_tokens(reader, &token);
         if (token.kind == TOKEN_START_TAG)
             take_start_tag(reader, &token);
         else if (token.kind == TOKEN_END_TAG)
@@ -501,7 +310,7 @@ static void read_branches(struct reader *reader) {
     struct branches branches = {.starts = buf_on(arena),
                                 .seen = buf_push(&seen, reader->tokenizer.text.len / 8 + 1)};
     reader->branches = &branches;
-    branch_at(reader, reader->tokenizer.at);
+    ways_branch_at(reader, reader->tokenizer.at);
     for (size_t i = 0; branches.seen && reader->allowance &&
                        i < BUF_COUNT(&branches.starts, size_t) && !budget_spent(arena->budget);
          i++) {
