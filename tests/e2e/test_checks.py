@@ -4,7 +4,7 @@ import pytest
 
 from support import corpus
 from support.checks import check_levels
-from support.program import batch, ids
+from support.program import ROOT, batch, ids, validate
 
 CHECKS = sorted({case.check for case in corpus.cases()})
 
@@ -69,3 +69,15 @@ def test_notation():
     text = "a{^}{tab}{FF 00}{xy*2}{join}\n{mime}\n{~}{lf-only}é\n"
     data = b"a\t\xff\0xyxyMIME-Version: 1.0\r\n\xc3\xa9\n"
     assert corpus.expand(text) == (data, {"^": 1, "~": 27})
+
+
+def test_each_listed_media_type_is_found_though_the_list_is_searched_by_halves():
+    lines = (ROOT / "scanner/mime/media_types.txt").read_bytes().splitlines()
+    types = [line for line in lines if not line.startswith(b"#")]
+
+    def unregistered(names):
+        parts = b"".join(b"--b\r\nContent-Type: %s\r\n\r\n\r\n" % name for name in names)
+        report = validate(b"Content-Type: multipart/mixed; boundary=b\r\n\r\n" + parts + b"--b--")
+        return "type.unregistered-subtype" in ids(report["deviations"])
+    assert len(types) > 1000 and not unregistered(types)
+    assert unregistered([b"text/unheard-of"])
