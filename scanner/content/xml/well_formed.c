@@ -61,7 +61,7 @@ static xmlEntity *stand_in(struct parse *parse, const xmlChar *name, bool parame
     parse->stand_in = (xmlEntity){
         .type = XML_ENTITY_DECL,
         .name = name,
-        .etype = parameter ? XML_INTERNAL_PARAMETER_ENTITY : XML_INTERNAL_PREDEFINED_ENTITY,
+        .etype = parameter ? XML_EXTERNAL_PARAMETER_ENTITY : XML_INTERNAL_PREDEFINED_ENTITY,
         .content = parse->blank,
         .orig = parse->blank,
         .length = 1,
@@ -73,7 +73,10 @@ static xmlEntity *general_entity(void *context, const xmlChar *name) {
     return stand_in(context, name, false);
 }
 
+/* Without an option to load them, libxml2 passes over external ones. For an internal one it would
+ * open an input, which it frees twice when memory is short. */
 static xmlEntity *parameter_entity(void *context, const xmlChar *name) {
+    ((struct parse *)context)->parser->hasPErefs = 1;
     return stand_in(context, name, true);
 }
 
