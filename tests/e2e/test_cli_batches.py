@@ -180,7 +180,8 @@ def test_a_full_disk(tmp_path, form):
 
 
 def test_a_temporary_file_that_cannot_be_made_or_filled():
-    missing = run("scan", "-f", "html", "-", stdin=b"text", env={"TMPDIR": "/nonexistent"})
+    missing = run("scan", "-f", "html", "-", stdin=b"text",
+                  env={**os.environ, "TMPDIR": "/nonexistent"})
     full = run("scan", "-f", "html", "-", stdin=b"text",
                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
     for result in (missing, full):

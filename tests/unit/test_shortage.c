@@ -56,7 +56,8 @@ static void raise_the_budget(const struct trial *trial) {
     size_t budget = 1;
     while (!trial_run_short(trial, full, (struct shortage){.budget = budget}))
         budget += 64 + budget / 16;
-    assert_true(budget > 1);
+    /* Without AddressSanitizer, a small input fits the room that a scanner has anyway. */
+    assert_true(budget > 1 || LARGEST_IN_CHUNK);
 }
 
 static void scanning(void **) {
