@@ -34,8 +34,8 @@ static const char usage[] =
     "It stays in the foreground and logs to standard error. SIGHUP reloads the\n"
     "configuration and the rules; SIGTERM answers the messages in hand and exits.\n";
 
+static constexpr int OPTION_LISTENER = 256; /* plus a service */
 enum option_id {
-    OPTION_LISTENER = 256,
     OPTION_CONFIG = OPTION_LISTENER + SERVICES,
     OPTION_RULES,
     OPTION_JOBS,
@@ -43,13 +43,13 @@ enum option_id {
     OPTION_USER,
     OPTION_TOKEN_FILE,
     OPTION_LIMIT,
-    OPTION_TASK,
 };
+static constexpr int OPTION_TASK = OPTION_LIMIT + 1; /* plus a task */
 
 static const struct option options[] = {
-    {"milter", required_argument, NULL, OPTION_LISTENER + (int)SERVICE_MILTER},
-    {"clamd", required_argument, NULL, OPTION_LISTENER + (int)SERVICE_CLAMD},
-    {"http", required_argument, NULL, OPTION_LISTENER + (int)SERVICE_HTTP},
+    {"milter", required_argument, NULL, OPTION_LISTENER + SERVICE_MILTER},
+    {"clamd", required_argument, NULL, OPTION_LISTENER + SERVICE_CLAMD},
+    {"http", required_argument, NULL, OPTION_LISTENER + SERVICE_HTTP},
     {"config", required_argument, NULL, OPTION_CONFIG},
     {"rules", required_argument, NULL, OPTION_RULES},
     {"jobs", required_argument, NULL, OPTION_JOBS},
@@ -62,9 +62,9 @@ static const struct option options[] = {
     {"max-header-field", required_argument, NULL, OPTION_LIMIT},
     {"max-unpacked", required_argument, NULL, OPTION_LIMIT},
     {"max-seconds", required_argument, NULL, OPTION_LIMIT},
-    {"check", no_argument, NULL, OPTION_TASK + (int)TASK_CHECK},
-    {"help", no_argument, NULL, OPTION_TASK + (int)TASK_HELP},
-    {"version", no_argument, NULL, OPTION_TASK + (int)TASK_VERSION},
+    {"check", no_argument, NULL, OPTION_TASK + TASK_CHECK},
+    {"help", no_argument, NULL, OPTION_TASK + TASK_HELP},
+    {"version", no_argument, NULL, OPTION_TASK + TASK_VERSION},
     {0},
 };
 
@@ -81,8 +81,8 @@ static void add_limit(struct arguments *arguments, const char *name) {
 
 /* The letters that mhtscan has for the same options. */
 static int long_form(int id) {
-    return id == 'h'   ? OPTION_TASK + (int)TASK_HELP
-           : id == 'V' ? OPTION_TASK + (int)TASK_VERSION
+    return id == 'h'   ? OPTION_TASK + TASK_HELP
+           : id == 'V' ? OPTION_TASK + TASK_VERSION
            : id == 'j' ? OPTION_JOBS
                        : id;
 }
