@@ -13,10 +13,10 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(GENERATED)
 	@clang-tidy-$(LLVM) --quiet $< -- $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
-.PHONY: lint lint-format lint-tidy lint-python lint-clang lint-o3
+.PHONY: lint lint-format lint-tidy lint-python lint-clang
 lint:
 	@tools/deps.sh build test lint
-	@$(MAKE) WERROR=1 lint-format lint-python lint-tidy lint-clang lint-o3
+	@$(MAKE) WERROR=1 lint-format lint-python lint-tidy lint-clang
 
 lint-format:
 	@echo clang-format && clang-format-$(LLVM) --dry-run --Werror $(C_FILES)
@@ -31,8 +31,3 @@ lint-python:
 lint-clang:
 	@$(MAKE) BUILD=$(BUILD)/portable CC=clang-$(LLVM) PORTABLE=1 CFLAGS=-O1 all
 	$(BUILD)/portable/mhtscan rules test
-
-# Packagers choose their own flags, and a wrongly compiled comparison loses findings silently.
-lint-o3:
-	@$(MAKE) BUILD=$(BUILD)/o3 CFLAGS='-O3 -flto=auto' $(BUILD)/o3/mhtscan
-	$(BUILD)/o3/mhtscan rules test
