@@ -5,10 +5,10 @@
 
 #include "scanner/content/analysis.h"
 
-/* Emits the targets if the document is such a file, by its name or by how it begins. */
 enum shortcut_kind { SHORTCUT_NONE, SHORTCUT_INI, SHORTCUT_QUERY, SHORTCUT_LIBRARY };
 
 enum shortcut_kind shortcut_named(span name);
+/* Emits the targets if the document is such a file, by its name or by how it begins. */
 void shortcut_analyse(const struct analysis *analysis);
 
 #endif
