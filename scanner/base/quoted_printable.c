@@ -138,38 +138,37 @@ static void decode_plainly(struct decoder *decoder, size_t end) {
 #if HAVE_AVX2
 /* A bit for each byte of a block. */
 struct classes {
-    uint64_t equals, escapes; /* at an "=" */
-    uint64_t before_crlf, before_lf;
+    uint64_t soft, three_long; /* at an "=" */
     uint64_t lf; /* literal or escaped */
-    /* What only the plain form can take: WSP before a line break, and an escaped CR. */
+    /* What only the plain form can take: any other "=", WSP before a line break, an escaped CR. */
     uint64_t irregular;
     uint64_t faulty; /* an escape in lower case, or an illegal octet */
 };
 
-/* `octets` gets the block with each "=" replaced by its escape's value. */
-typedef struct classes classify_fn(const unsigned char *in, unsigned char *octets);
+/* `octets` gets the block with each "=" replaced by its escape's value. Unless it is `thorough`, it
+ * may give what is faulty as irregular. */
+typedef struct classes classify_fn(const unsigned char *in, unsigned char *octets, bool thorough);
 typedef void squeeze_fn(unsigned char *out, const unsigned char *octets, uint64_t keep);
 
 /* Decodes whole blocks from `base` while they are regular, and returns the first that is not. */
 static inline __attribute__((always_inline)) size_t decode_regular(struct decoder *decoder,
-                                                                   size_t base,
+                                                                   size_t base, bool thorough,
                                                                    classify_fn *classify,
                                                                    squeeze_fn *squeeze) {
     span text = decoder->text;
     struct qp_faults *faults = decoder->faults;
     unsigned char *out = decoder->out, octets[BLOCK];
     uint64_t *marks = decoder->marks;
-    uint64_t lf_breaks_softly = decoder->style == QP_CHROMIUM ? 0 : UINT64_MAX;
+    uint64_t needs_crlf = decoder->style == QP_CHROMIUM ? UINT64_MAX : 0;
     uint64_t spent = ((uint64_t)1 << (decoder->at - base)) - 1;
     for (; text.len - base >= BLOCK + LOOKAHEAD; base += BLOCK) {
         prefetch_ahead(text.ptr + base);
         prefetch_ahead(out);
-        struct classes is = classify(text.ptr + base, octets);
-        uint64_t equals = is.equals & ~spent, escapes = is.escapes & ~spent;
-        uint64_t soft = equals & (is.before_crlf | (is.before_lf & lf_breaks_softly));
-        uint64_t two_long = escapes | soft, three_long = escapes | (soft & is.before_crlf);
-        if ((is.irregular & ~spent) | (equals ^ two_long))
+        struct classes is = classify(text.ptr + base, octets, thorough);
+        if ((is.irregular | (is.soft & needs_crlf & ~is.three_long)) & ~spent)
             break;
+        uint64_t soft = is.soft & ~spent, three_long = is.three_long & ~spent;
+        uint64_t two_long = three_long | soft, escapes = three_long & ~soft;
         uint64_t keep = ~(spent | soft | two_long << 1 | three_long << 2);
         spent = two_long >> 63 | three_long >> 62;
         squeeze(out, octets, keep);
@@ -195,70 +194,83 @@ static inline __attribute__((always_inline)) size_t decode_regular(struct decode
     (MOVE(m, 1) | MOVE(m, 2) | MOVE(m, 3) | MOVE(m, 4) | MOVE(m, 5) | MOVE(m, 6) | MOVE(m, 7))
 static const uint64_t SQUEEZES[256] = {FOR_EACH_BYTE(SQUEEZE)};
 
-TARGET_AVX2 static inline unsigned char *store_kept_8(unsigned char *out, __m128i bytes,
-                                                      uint8_t keep) {
-    __m128i order = _mm_loadl_epi64((const __m128i *)(const void *)&SQUEEZES[keep]);
-    _mm_storel_epi64((__m128i *)(void *)out, _mm_shuffle_epi8(bytes, order));
-    return out + __builtin_popcount(keep);
-}
-
 TARGET_AVX2 static inline void squeeze_avx2(unsigned char *out, const unsigned char *octets,
                                             uint64_t keep) {
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < BLOCK; i += 16) {
-        __m128i bytes = _mm_loadu_si128((const void *)(octets + i));
-        out = store_kept_8(out, bytes, (uint8_t)(keep >> i));
-        out = store_kept_8(out, _mm_srli_si128(bytes, 8), (uint8_t)(keep >> (i + 8)));
+    /* Or the compiler would pick the pieces out of registers, which takes more steps than loads. */
+    
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < BLOCK; i += 8) {
+        uint8_t kept = (uint8_t)(keep >> i);
+        __m128i order = _mm_loadu_si64(&SQUEEZES[kept]);
+        _mm_storeu_si64(out, _mm_shuffle_epi8(_mm_loadu_si64(octets + i), order));
+        out += __builtin_popcount(kept);
     }
 }
 
-/* The value of each hex digit of either case, and more than 15 for any other byte. */
-TARGET_AVX2 static inline __m256i hex_values(__m256i bytes) {
-    __m256i digit = _mm256_add_epi8(bytes, _mm256_set1_epi8((char)(0xff - '9')));
-    digit = _mm256_sub_epi8(_mm256_subs_epu8(digit, _mm256_set1_epi8(6)), _mm256_set1_epi8(-16));
-    __m256i upper = _mm256_andnot_si256(_mm256_set1_epi8(0x20), bytes);
-    __m256i letter = _mm256_sub_epi8(upper, _mm256_set1_epi8('A'));
-    return _mm256_min_epu8(digit, _mm256_adds_epu8(letter, _mm256_set1_epi8(10)));
+/* '0' plus the value of each capital hex digit. `*valid` loses the marks of other bytes. */
+TARGET_AVX2 static inline __m256i hex_values(__m256i bytes, __m256i *valid) {
+    const __m256i digits =
+        SIMD_TABLE('0', '1', '2', '3', '4', '5', '6', '7', '8', '9', 'A', 'B', 'C', 'D', 'E', 'F');
+    __m256i letters = _mm256_cmpgt_epi8(bytes, _mm256_set1_epi8('9'));
+    __m256i values = _mm256_sub_epi8(bytes, letters & _mm256_set1_epi8('A' - '9' - 1));
+    *valid &= _mm256_cmpeq_epi8(_mm256_shuffle_epi8(digits, values), bytes);
+    return values;
 }
 
+TARGET_AVX2 static inline __m256i is_small(__m256i bytes) {
+    return _mm256_cmpgt_epi8(bytes, _mm256_set1_epi8('a' - 1));
+}
+
+TARGET_AVX2 static inline __m256i capitals(__m256i bytes) {
+    return bytes ^ (is_small(bytes) & _mm256_set1_epi8(0x20));
+}
+
+/* With what hex_values gives for the second digit, it takes an "=" to the escape's value. */
+#define SIXTEENS(value) (char)((value) * 16 - '0' - '=')
+
 TARGET_AVX2 static inline void classify_half(struct classes *is, const unsigned char *in,
-                                             unsigned char *out, unsigned at) {
+                                             unsigned char *out, unsigned at, bool thorough) {
+    static const char sixteens[] = {FOR_16_BYTES(SIXTEENS, 0), FOR_16_BYTES(SIXTEENS, 0)};
     __m256i text = simd_load(in + at), next = simd_load(in + at + 1),
             third = simd_load(in + at + 2);
-    __m256i high = hex_values(next), low = hex_values(third), equals = simd_is(text, '=');
-    __m256i is_hex = simd_is(_mm256_subs_epu8(_mm256_or_si256(high, low), _mm256_set1_epi8(15)), 0);
-    __m256i escapes = _mm256_and_si256(equals, is_hex);
-    __m256i shifted = _mm256_slli_epi16(_mm256_and_si256(high, escapes), 4);
-    __m256i octets = _mm256_blendv_epi8(text, _mm256_or_si256(shifted, low), escapes);
-    __m256i printable =
-        _mm256_cmpgt_epi8(_mm256_add_epi8(text, _mm256_set1_epi8(1)), _mm256_set1_epi8(' '));
-    __m256i small = _mm256_cmpgt_epi8(_mm256_max_epu8(next, third), _mm256_set1_epi8('F'));
-    __m256i before_lf = simd_is(next, '\n'), wsp = simd_is_wsp(text);
+    __m256i equals = simd_is(text, '='), escapes = equals;
+    __m256i high = hex_values(thorough ? capitals(next) : next, &escapes),
+            low = hex_values(thorough ? capitals(third) : third, &escapes);
+    high = _mm256_shuffle_epi8(simd_load((const unsigned char *)sixteens), high);
+    __m256i octets = _mm256_add_epi8(text, _mm256_add_epi8(high, low) & escapes);
     __m256i before_crlf = simd_is(next, '\r') & simd_is(third, '\n');
+    __m256i before_break = before_crlf | simd_is(next, '\n'), wsp = simd_is_wsp(text);
     __m256i cr = simd_is(octets, '\r'), lf = simd_is(octets, '\n');
-    __m256i irregular = (wsp & (before_crlf | before_lf)) | (escapes & cr);
-    __m256i faulty = (escapes & small) | ~(printable | wsp | cr | lf);
+    __m256i unprintable =
+        _mm256_cmpgt_epi8(_mm256_set1_epi8(' ' + 1), _mm256_add_epi8(text, _mm256_set1_epi8(1)));
+    __m256i illegal = unprintable & ~(wsp | cr | lf);
+    __m256i soft = equals & before_break;
+    __m256i irregular = (equals ^ soft ^ (escapes & ~cr)) | (wsp & before_break);
     _mm256_storeu_si256((void *)(out + at), octets);
-    is->equals |= (uint64_t)simd_mask(equals) << at;
-    is->escapes |= (uint64_t)simd_mask(escapes) << at;
-    is->before_crlf |= (uint64_t)simd_mask(before_crlf) << at;
-    is->before_lf |= (uint64_t)simd_mask(before_lf) << at;
+    is->soft |= (uint64_t)simd_mask(soft) << at;
+    is->three_long |= (uint64_t)simd_mask(escapes | (equals & before_crlf)) << at;
     is->lf |= (uint64_t)simd_mask(lf) << at;
-    is->irregular |= (uint64_t)simd_mask(irregular) << at;
-    is->faulty |= (uint64_t)simd_mask(faulty) << at;
+    is->irregular |= (uint64_t)simd_mask(thorough ? irregular : _mm256_or_si256(irregular, illegal))
+                     << at;
+    if (thorough)
+        is->faulty |= (uint64_t)simd_mask(illegal | (escapes & (is_small(next) | is_small(third))))
+                      << at;
 }
 
 TARGET_AVX2 static inline struct classes classify_avx2(const unsigned char *in,
-                                                       unsigned char *octets) {
+                                                       unsigned char *octets, bool thorough) {
     struct classes is = {0};
-    classify_half(&is, in, octets, 0);
-    classify_half(&is, in, octets, BLOCK / 2);
+    classify_half(&is, in, octets, 0, thorough);
+    classify_half(&is, in, octets, BLOCK / 2, thorough);
     return is;
 }
 
+/* Most text has no faults, and is spared the search for them until it has shown one. */
 TARGET_AVX2 __attribute__((flatten)) static size_t decode_avx2(struct decoder *decoder,
                                                                size_t base) {
-    return decode_regular(decoder, base, classify_avx2, squeeze_avx2);
+    return decoder->faults->lowercase_hex.count || decoder->faults->illegal_octet.count
+               ? decode_regular(decoder, base, true, classify_avx2, squeeze_avx2)
+               : decode_regular(decoder, base, false, classify_avx2, squeeze_avx2);
 }
 
 /* What each ASCII byte is, with a hex digit's value in the low half. */
@@ -279,7 +291,7 @@ TARGET_AVX512 static inline __m512i kinds_of(__m512i bytes) {
 }
 
 TARGET_AVX512 static inline struct classes classify_avx512(const unsigned char *in,
-                                                           unsigned char *out) {
+                                                           unsigned char *out, bool) {
     enum { FIRST_CHOOSES = 0xca };
     __m512i text = _mm512_loadu_si512(in), next = _mm512_loadu_si512(in + 1),
             third = _mm512_loadu_si512(in + 2);
@@ -293,17 +305,15 @@ TARGET_AVX512 static inline struct classes classify_avx512(const unsigned char *
     _mm512_storeu_si512(out, octets);
     uint64_t before_crlf =
         wide_is((next ^ _mm512_set1_epi8('\r')) | (third ^ _mm512_set1_epi8('\n')), 0);
-    uint64_t before_lf = wide_is(next, '\n');
+    uint64_t before_break = before_crlf | wide_is(next, '\n');
     __m512i small = _mm512_maskz_mov_epi8(escapes, (high | low) & _mm512_set1_epi8(IS_SMALL));
     return (struct classes){
-        .equals = equals,
-        .escapes = escapes,
-        .before_crlf = before_crlf,
-        .before_lf = before_lf,
+        .soft = equals & before_break,
+        .three_long = escapes | (equals & before_crlf),
         .lf = wide_is(octets, '\n'),
-        .irregular =
-            _mm512_mask_test_epi8_mask(before_crlf | before_lf, kind, _mm512_set1_epi8(IS_WSP)) |
-            _mm512_mask_cmpeq_epi8_mask(escapes, values, _mm512_set1_epi8('\r')),
+        .irregular = (equals & ~(escapes | before_break)) |
+                     _mm512_mask_test_epi8_mask(before_break, kind, _mm512_set1_epi8(IS_WSP)) |
+                     _mm512_mask_cmpeq_epi8_mask(escapes, values, _mm512_set1_epi8('\r')),
         .faulty = ~wide_is(small | (kind & _mm512_set1_epi8(IS_ILLEGAL)), 0),
     };
 }
@@ -315,7 +325,7 @@ TARGET_AVX512 static inline void squeeze_avx512(unsigned char *out, const unsign
 
 TARGET_AVX512 __attribute__((flatten)) static size_t decode_avx512(struct decoder *decoder,
                                                                    size_t base) {
-    return decode_regular(decoder, base, classify_avx512, squeeze_avx512);
+    return decode_regular(decoder, base, true, classify_avx512, squeeze_avx512);
 }
 
 static void decode_in_blocks(struct decoder *decoder, bool wide) {

@@ -38,7 +38,7 @@ static inline size_t name_slot(uint64_t head, size_t len, uint64_t multiplier) {
     return (size_t)((head + len) * multiplier >> (64 - NAME_SLOT_BITS));
 }
 
-static inline bool name_is(const struct known_name *known, span name, uint64_t head) {
+INLINE bool name_is(const struct known_name *known, span name, uint64_t head) {
     return known->head == head && known->len == name.len &&
            (name.len <= 8 || span_ieq(span_from(name, 8), span_of(known->text + 8, name.len - 8)));
 }
