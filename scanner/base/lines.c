@@ -12,11 +12,12 @@ struct masks {
     /* NULs, and the first of two dashes that open the block or follow a space or below. The second
      * dash may follow the block. */
     uint64_t rare;
+    bool has_rare; /* which may take fewer steps to learn */
 };
 
 typedef struct masks classify_fn(const unsigned char *block);
 
-static const uint64_t EACH_BYTE = 0x0101010101010101;
+static const uint64_t EACH_BYTE = 0x0101010101010101, LAST_BIT = (uint64_t)1 << 63;
 
 static uint64_t top_bits(uint64_t word) {
     return (word >> 7 & EACH_BYTE) * 0x0102040810204080 >> 56;
@@ -45,14 +46,15 @@ static inline struct masks classify_portable(const unsigned char *block) {
     }
     dashes &= dashes >> 1 | (uint64_t)(block[BLOCK] == '-') << 63;
     masks.rare = masks.nul | after_blanks(dashes, blank);
+    masks.has_rare = masks.rare != 0;
     return masks;
 }
 
 /* As if only the first `count` bytes, which are at least one, had been classified. */
 static inline struct masks cut_to(struct masks m, size_t count) {
     uint64_t kept = UINT64_MAX >> (BLOCK - count);
-    return (struct masks){m.lf & kept, m.cr & kept, m.nul & kept, m.high & kept,
-                          m.rare & (kept >> 1 | (m.nul & kept))};
+    uint64_t rare = m.rare & (kept >> 1 | (m.nul & kept));
+    return (struct masks){m.lf & kept, m.cr & kept, m.nul & kept, m.high & kept, rare, rare != 0};
 }
 
 /* The offset in `line` of the character after the advised last one, or NO_OFFSET. */
@@ -153,15 +155,16 @@ static inline __attribute__((always_inline)) size_t pass_usual_blocks(struct lin
         prefetch_ahead(text + at);
         struct masks m = classify(text + at);
         uint64_t after_cr = m.cr << 1 | cr_before, ends = m.cr | m.lf;
-        size_t len = column - cr_before + (ends ? (size_t)__builtin_ctzll(ends) : BLOCK);
-        if (m.rare | ((after_cr ^ m.lf) & (after_cr | lf_is_news)) | (m.high & high_is_news) ||
-            (len > ENCODED_LINE_MAX && m.lf))
+        size_t len = column - cr_before + (size_t)__builtin_ctzll(ends | LAST_BIT);
+        uint64_t long_line = m.lf & -(uint64_t)(len > ENCODED_LINE_MAX);
+        if (m.has_rare ||
+            ((after_cr ^ m.lf) & (after_cr | lf_is_news)) | (m.high & high_is_news) | long_line)
             break;
         breaks += count_bits(m.lf);
         crlf += count_bits(after_cr);
         high += count_bits(m.high);
         /* Whether a line ends here is too hard to predict for a branch. */
-        column = (m.lf ? (size_t)__builtin_clzll(m.lf) : BLOCK) + (column & -(size_t)!m.lf);
+        column = (size_t)__builtin_clzll(m.lf | 1) + ((column + 1) & -(size_t)!m.lf);
         cr_before = m.cr >> 63;
     }
     counts->bare_lf.count += breaks - crlf;
@@ -205,20 +208,30 @@ TARGET_AVX2 static inline __m256i is_pair(const unsigned char *bytes, char first
                             simd_is(simd_load(bytes + 1), second));
 }
 
+/* Zero at each space or below that two dashes follow. */
+TARGET_AVX2 static inline __m256i unlike_opening(const unsigned char *bytes) {
+    const __m256i dash = _mm256_set1_epi8('-');
+    return _mm256_subs_epu8(simd_load(bytes), _mm256_set1_epi8(' ')) |
+           (simd_load(bytes + 1) ^ dash) | (simd_load(bytes + 2) ^ dash);
+}
+
 TARGET_AVX2 static inline struct masks classify_avx2(const unsigned char *block) {
     __m256i low = simd_load(block), high = simd_load(block + 32);
     uint64_t nul = simd_bits(simd_is(low, 0), simd_is(high, 0));
     uint64_t dashes = simd_bits(is_pair(block, '-', '-'), is_pair(block + 32, '-', '-'));
+    __m256i openings = _mm256_min_epu8(unlike_opening(block), unlike_opening(block + 31));
     return (struct masks){
         .lf = simd_bits(simd_is(low, '\n'), simd_is(high, '\n')),
         .cr = simd_bits(simd_is(low, '\r'), simd_is(high, '\r')),
         .nul = nul,
         .high = simd_bits(low, high),
         .rare = nul | after_blanks(dashes, simd_bits(simd_is_blank(low), simd_is_blank(high))),
+        .has_rare = simd_mask(simd_is(_mm256_min_epu8(openings, _mm256_min_epu8(low, high)), 0)) ||
+                    span_starts(span_of(block, BLOCK), SPAN("--")),
     };
 }
 
-TARGET_AVX2 static bool scan_avx2(struct line_scan *scan) {
+TARGET_AVX2 __attribute__((flatten)) static bool scan_avx2(struct line_scan *scan) {
     return scan_blocks(scan, classify_avx2);
 }
 
@@ -233,14 +246,16 @@ TARGET_AVX512 static inline struct masks classify_avx512(const unsigned char *bl
     __m512i no_opening = _mm512_or_si512(
         _mm512_ternarylogic_epi32(bytes, next, _mm512_set1_epi8('-'), EITHER_DIFFERS_FROM_THIRD),
         _mm512_subs_epu8(previous, _mm512_set1_epi8(' ')));
+    uint64_t rare = wide_is(_mm512_min_epu8(no_opening, bytes), 0);
     return (struct masks){.lf = wide_is(bytes, '\n'),
                           .cr = wide_is(bytes, '\r'),
                           .nul = wide_is(bytes, 0),
                           .high = _mm512_movepi8_mask(bytes),
-                          .rare = wide_is(_mm512_min_epu8(no_opening, bytes), 0)};
+                          .rare = rare,
+                          .has_rare = rare != 0};
 }
 
-TARGET_AVX512 static bool scan_avx512(struct line_scan *scan) {
+TARGET_AVX512 __attribute__((flatten)) static bool scan_avx512(struct line_scan *scan) {
     return scan_blocks(scan, classify_avx512);
 }
 #endif
