@@ -184,7 +184,7 @@ static inline __attribute__((always_inline)) size_t span_index(span s, const spa
     return count;
 }
 
-static inline bool span_in(span s, const span *set, size_t count) {
+static inline __attribute__((always_inline)) bool span_in(span s, const span *set, size_t count) {
     return span_index(s, set, count) < count;
 }
 
