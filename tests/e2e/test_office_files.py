@@ -6,7 +6,7 @@ import struct
 
 import pytest
 
-from support.archives import PE_HEADER, mail, zip_of
+from support.archives import PE_HEADER, mail, tnef, zip_of
 from support.compound import (activemime, compound, linked_object, oledata, outlook_message,
                               package, vba_project)
 from support.outcome import contents, gaps, severities
@@ -70,6 +70,16 @@ def test_long_source_in_another_code_page():
 def test_source_is_found_without_the_directory():
     report = scan(compound({"VBA": {**PROJECT["VBA"], "dir": b"\1\xff"}}))
     assert gaps(report) == {("damaged", "vba")} and "office.vba-autoexec" in severities(report)
+
+
+def test_a_name_ends_where_its_length_says():
+    data = MACROS
+    for name in "VBA", "_VBA_PROJECT", "dir":
+        padded = f"{name}\0\0".encode("utf-16-le")
+        data = data.replace(padded, f"{name}x\0".encode("utf-16-le"))
+    report = scan(data)
+    assert "office.vba-autoexec" in severities(report)
+    assert gaps(report) == {("damaged", "compound-file")}
 
 
 def test_modules_of_one_project_are_judged_together():
@@ -181,3 +191,10 @@ def test_an_encrypted_document_is_a_gap(streams):
 ], ids=["body", "name"])
 def test_a_stream_of_another_type_hides_no_property(streams, finding):
     assert finding in severities(scan(compound({"__properties_version1.0": bytes(32), **streams})))
+
+
+@pytest.mark.parametrize("names, parts", [("a.cmd|a.txt", 2), ("a.txt|a.cmd", 2), ("a.cmd|a.cmd", 1)])
+def test_a_tnef_attachment_is_judged_by_its_first_and_last_name(names, parts):
+    report = scan(tnef([(names, b"rem")]))
+    assert "spoof.risky-extension" in severities(report)
+    assert sum(part["origin"] == "attachment" for part in report["parts"]) == parts

@@ -84,6 +84,7 @@ def rar4_of(members, encrypted=False):
 
 
 def tnef(attachments=(), rtf=None):
+    """A bar parts the names of an attachment that has several."""
     def attribute(level, tag, data):
         return struct.pack("<BI", level, tag) + sized(data) + struct.pack("<H", sum(data) & 0xFFFF)
 
@@ -94,9 +95,10 @@ def tnef(attachments=(), rtf=None):
     if rtf:
         stored = struct.pack("<II4sI", len(rtf) + 12, len(rtf), b"MELA", 0) + rtf
         out += attribute(1, 0x69003, one_property(0x10090102, stored))
-    for name, content in attachments:
-        out += (attribute(2, 0x69002, bytes(14)) + attribute(2, 0x6800F, content)
-                + attribute(2, 0x69005, one_property(0x3707001F, name.encode("utf-16-le"))))
+    for names, content in attachments:
+        out += attribute(2, 0x69002, bytes(14)) + attribute(2, 0x6800F, content)
+        for name in names.split("|"):
+            out += attribute(2, 0x69005, one_property(0x3707001F, name.encode("utf-16-le")))
     return out
 
 

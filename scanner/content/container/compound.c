@@ -13,6 +13,7 @@ enum header_field {
     HEADER_SIZE = 0x200,
 };
 enum record_field {
+    NAME_LENGTH = 0x40,
     TYPE = 0x42,
     LEFT = 0x44,
     RIGHT = 0x48,
@@ -108,13 +109,28 @@ static span read_fat(struct compound *file, span header) {
     return buf_span(&fat);
 }
 
+/* The room for the name, up to where the length field ends it. That counts the terminator too. */
+static span name_field(span record) {
+    size_t size = span_le16(record, NAME_LENGTH) & ~1U;
+    return span_sub(record, 0, (size > 2 ? size_min(size, NAME_LENGTH) : NAME_LENGTH) - 2);
+}
+
+/* Some readers would go on to a terminator, and so find the entry under another name. */
+static bool has_two_names(span record) {
+    span field = name_field(record);
+    for (size_t at = 0; at <= field.len; at += 2)
+        if (!span_le16(record, at))
+            return false;
+    return true;
+}
+
 static span record_name(struct arena *arena, span record) {
     unsigned char name[LONGEST_NAME];
+    span field = name_field(record);
     size_t length = 0;
-    for (uint16_t unit; length < 31 && (unit = span_le16(record, 2 * length));
-         name[length++] = (unsigned char)unit)
+    for (uint16_t unit; (unit = span_le16(field, 2 * length)); name[length++] = (unsigned char)unit)
         if (unit >= 0x80)
-            return code_page_string(arena, CODE_PAGE_UTF16, span_sub(record, 0, 62));
+            return code_page_string(arena, CODE_PAGE_UTF16, field);
     return arena_copy(arena, span_of(name, length));
 }
 
@@ -185,6 +201,10 @@ static void build_tree(struct compound *file) {
         if (namesake && namesake->reachable && entry->reachable)
             UNPACK_GAP(file->unpacker, GAP_DAMAGED, entry->offset,
                        "This compound file has two entries named %s.", QUOTE(entry->name));
+        if (entry->reachable && has_two_names(entry->record))
+            UNPACK_GAP(file->unpacker, GAP_DAMAGED, entry->offset,
+                       "The name %s in this compound file goes on past its length.",
+                       QUOTE(entry->name));
         if (slot && (!namesake || entry->reachable))
             slot->value = entry;
     }

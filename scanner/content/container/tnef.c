@@ -1,6 +1,7 @@
 /* TNEF, or winmail.dat (MS-OXTNEF): a run of attributes, some of which hold lists of properties.
  * An embedded message is TNEF again, and becomes a child like any attachment. Readers disagree on
- * which of two values counts, so content that a later one replaces is passed on as well. */
+ * which of two values counts, so content and labels that later ones replace are passed on as well.
+ */
 #include "scanner/content/container/mapi.h"
 #include "scanner/content/container/readers.h"
 
@@ -20,6 +21,7 @@ struct tnef {
     struct unpacker *unpacker;
     span bytes;
     struct mapi_object message, attachment;
+    struct mapi_object first_values; /* of the attachment */
 };
 
 /* Reads values that are padded to four bytes. */
@@ -60,6 +62,8 @@ static void set_field(struct tnef *tnef, struct mapi_object *object, enum mapi_f
     }
     if (bytes.len || !value->bytes.len)
         *value = (struct mapi_value){bytes, wide, span_offset(tnef->bytes, bytes)};
+    if (object == &tnef->attachment && !tnef->first_values.fields[field].bytes.len)
+        tnef->first_values.fields[field] = *value;
 }
 
 /* 0 for the types that carry their size, and NO_OFFSET for those that do not exist. */
@@ -121,9 +125,23 @@ static void read_properties(struct tnef *tnef, span list, struct mapi_object *ob
                    "A list of properties in this TNEF data is damaged.");
 }
 
+/* The short name is given twice in many files, and counts only where there is no long one. */
+static bool was_relabelled(const struct tnef *tnef) {
+    const struct mapi_value *first = tnef->first_values.fields, *last = tnef->attachment.fields;
+    for (enum mapi_field field = MAPI_LONG_NAME; field <= MAPI_LINK; field++)
+        if ((field != MAPI_SHORT_NAME || !last[MAPI_LONG_NAME].bytes.len) &&
+            !span_eq(first[field].bytes, last[field].bytes))
+            return true;
+    return false;
+}
+
 static void finish_attachment(struct tnef *tnef) {
-    mapi_pass_attachment(tnef->unpacker, &tnef->attachment, mapi_code_page(&tnef->message));
-    tnef->attachment = (struct mapi_object){0};
+    unsigned code_page = mapi_code_page(&tnef->message);
+    mapi_pass_attachment(tnef->unpacker, &tnef->attachment, code_page);
+    if (was_relabelled(tnef) &&
+        unpack_charge(tnef->unpacker, tnef->first_values.fields[MAPI_DATA].bytes.len))
+        mapi_pass_attachment(tnef->unpacker, &tnef->first_values, code_page);
+    tnef->attachment = tnef->first_values = (struct mapi_object){0};
 }
 
 static void read_attribute(struct tnef *tnef, enum attribute_id id, span value) {
