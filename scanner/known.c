@@ -42,6 +42,11 @@ bool known_add(struct scan *scan, span bytes, const struct claims *claims) {
     return fingerprint && add_ways(scan, fingerprint, claims);
 }
 
+bool known_add_multipart(struct scan *scan, span bytes) {
+    uint64_t fingerprint = content_fingerprint(~scan->budget->hash_key, bytes);
+    return fingerprint && add_key(scan, fingerprint, 0);
+}
+
 bool known_add_joined(struct scan *scan, span bytes, const struct claims *claims) {
     return span_find(bytes, 0, SPAN("\r\n")) != NO_OFFSET &&
            add_ways(scan, table_hash(~scan->budget->hash_key, bytes), claims);

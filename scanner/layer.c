@@ -37,6 +37,7 @@ static void add_entity(struct readings *readings, const struct mime_entity *enti
             content_outline(scratch.budget->hash_key, bytes);
     } else if (entity->inner_region && entity->inner_region != entity->region) {
         known_add(readings->scan, entity->inner_region->bytes, &claims);
+        known_add_multipart(readings->scan, entity->inner_region->bytes);
     }
     arena_free(&scratch);
 }
@@ -87,14 +88,15 @@ static void mark_difference(struct readings *readings, const struct mime_entity 
 static bool stays_legible(const struct candidate *candidate) {
     bool is_message = span_starts(claims_first(&candidate->claims->types), SPAN("message/"));
     bool is_qp =
-        candidate->decoder == DECODER_QP_LOOSE || candidate->decoder == DECODER_QP_CHROMIUM;
+        candidate->decoder >= DECODER_QP_CHROMIUM && candidate->decoder <= DECODER_QP_PYTHON;
     return candidate->decoder == DECODER_NONE || (is_qp && (!is_message || candidate->runs_on));
 }
 
 static void scan_candidate(struct layer *layer, const struct candidate *candidate,
                            const struct region *decoded, struct part *parent) {
     static const char *const encodings[DECODERS] = {
-        "binary", "base64", "base64", "quoted-printable", "quoted-printable", "x-uuencode"};
+        "binary",           "base64",           "base64",     "quoted-printable",
+        "quoted-printable", "quoted-printable", "x-uuencode", "x-uuencode"};
     struct scan *scan = layer->readings->scan;
     struct arena *lasting = scan->report->arena;
     struct part *part = layer->newest_part = report_add_part(scan->report, parent, "mime");
@@ -147,7 +149,9 @@ static void salvage_decoded(struct layer *layer, const struct region *decoded,
 void layer_take(void *context, const struct candidate *candidate) {
     struct layer *layer = context;
     struct readings *readings = layer->readings;
-    if (budget_spent(readings->scan->budget))
+    /* Python looks for no parts in what it has decoded. */
+    if (budget_spent(readings->scan->budget) ||
+        (candidate->decoder == DECODER_QP_PYTHON && layer->depth))
         return;
     const struct mime_entity *entity = layer_entity_at(layer, candidate->body_offset);
     if (entity && !readings->scan->options->every_reading && repeats_leaf(candidate, entity)) {
@@ -163,13 +167,15 @@ void layer_take(void *context, const struct candidate *candidate) {
                              .outer_offset = candidate->body_offset,
                              .kind = candidate->decoder == DECODER_NONE ? REGION_SLICE
                                                                         : REGION_DECODED};
-    bool is_new = known_add(readings->scan, decoded.bytes, candidate->claims);
     bool is_multipart = candidate->decoder != DECODER_NONE &&
                         BUF_COUNT(&candidate->claims->types, span) == 1 &&
                         span_starts(claims_first(&candidate->claims->types), SPAN("multipart/"));
+    bool is_new = is_multipart ? known_add_multipart(readings->scan, decoded.bytes)
+                               : known_add(readings->scan, decoded.bytes, candidate->claims);
     bool joins_anew = candidate->joins_lines &&
                       known_add_joined(readings->scan, decoded.bytes, candidate->claims);
-    if (is_new && !is_multipart && !candidate->runs_on)
+    /* Careless writers leave "==" unescaped, which is no reason to call their text ambiguous. */
+    if (is_new && !is_multipart && !candidate->runs_on && candidate->decoder != DECODER_QP_PYTHON)
         mark_difference(readings, entity, candidate->body, decoded.bytes);
     if ((is_new && !is_multipart) || joins_anew)
         scan_candidate(layer, candidate, &decoded, entity ? entity->part : layer->part);

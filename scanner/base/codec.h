@@ -14,6 +14,7 @@ enum qp_style {
     QP_RFC,      /* WSP at the end of a line is deleted; a bad escape keeps its "=" */
     QP_CHROMIUM, /* only "=" CRLF is a soft break; a bad escape keeps its three bytes */
     QP_LOOSE,    /* a soft break may have WSP and any line end; other WSP is kept */
+    QP_PYTHON,   /* after "=" CR, the rest of the line is dropped; "==" is one "=" */
 };
 
 /* The octet that two hex digits at `at` stand for, or -1. */
@@ -28,7 +29,5 @@ void qp_decode(struct buf *out, span text, enum qp_style style);
 void percent_decode(struct buf *out, span text);
 /* The text itself if it has no escape. */
 span percent_decoded(struct arena *arena, span text);
-/* Decodes the lines that follow a "begin" line, and returns how much of `text` they took. */
-size_t uu_decode(struct buf *out, span text);
 
 #endif

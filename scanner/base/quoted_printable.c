@@ -102,8 +102,23 @@ static bool take_soft_break(struct decoder *decoder) {
     return true;
 }
 
+static void take_as_python(struct decoder *decoder) {
+    unsigned char next = span_at(decoder->text, decoder->at + 1);
+    if (ascii_is_break(next) || decoder->at + 1 == decoder->text.len)
+        decoder->at = size_min(size_add(span_find_byte(decoder->text, decoder->at, '\n'), 1),
+                               decoder->text.len);
+    else
+        emit(decoder, '=', next == '=' ? 2 : 1);
+}
+
 static void take_equals(struct decoder *decoder) {
-    if (take_hex(decoder) || take_soft_break(decoder))
+    if (take_hex(decoder))
+        return;
+    if (decoder->style == QP_PYTHON) {
+        take_as_python(decoder);
+        return;
+    }
+    if (take_soft_break(decoder))
         return;
     if (decoder->text.len - decoder->at <= 2)
         decoder->faults->cut_escape = size_min(decoder->faults->cut_escape, decoder->at);
@@ -139,7 +154,7 @@ static void decode_plainly(struct decoder *decoder, size_t end) {
 /* A bit for each byte of a block. */
 struct classes {
     uint64_t soft, three_long; /* at an "=" */
-    uint64_t lf; /* literal or escaped */
+    uint64_t lf;               /* literal or escaped */
     /* What only the plain form can take: any other "=", WSP before a line break, an escaped CR. */
     uint64_t irregular;
     uint64_t faulty; /* an escape in lower case, or an illegal octet */
@@ -197,7 +212,7 @@ static const uint64_t SQUEEZES[256] = {FOR_EACH_BYTE(SQUEEZE)};
 TARGET_AVX2 static inline void squeeze_avx2(unsigned char *out, const unsigned char *octets,
                                             uint64_t keep) {
     /* Or the compiler would pick the pieces out of registers, which takes more steps than loads. */
-    
+
 #pragma GCC unroll 8
     for (unsigned i = 0; i < BLOCK; i += 8) {
         uint8_t kept = (uint8_t)(keep >> i);

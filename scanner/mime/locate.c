@@ -60,10 +60,13 @@ LANES_INLINE lane_mask ends_usual_name(lanes bytes, lanes) {
              lanes_between(bytes, '-', '.') | (bytes == '_'));
 }
 
-/* A field name as writers spell them; markup such as "<o:p>" has a colon too. */
+/* A field name as writers spell them; markup such as "<o:p>" has a colon too. The parser wants the
+ * colon on the same line, or it would take all for a body, in which we would find this header
+ * again. */
 static bool starts_with_field(span text, size_t at) {
     size_t end = lanes_find(text, at, ends_usual_name);
-    return end > at && loose_colon(text, end) != NO_OFFSET;
+    size_t colon = end > at ? loose_colon(text, end) : NO_OFFSET;
+    return colon != NO_OFFSET && span_find_byte(span_sub(text, 0, colon), end, '\n') == NO_OFFSET;
 }
 
 static struct mime_head head_at_start(span bytes, bool until_mail, struct arena *scratch) {

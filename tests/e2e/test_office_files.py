@@ -193,7 +193,8 @@ def test_a_stream_of_another_type_hides_no_property(streams, finding):
     assert finding in severities(scan(compound({"__properties_version1.0": bytes(32), **streams})))
 
 
-@pytest.mark.parametrize("names, parts", [("a.cmd|a.txt", 2), ("a.txt|a.cmd", 2), ("a.cmd|a.cmd", 1)])
+@pytest.mark.parametrize("names, parts",
+                         [("a.cmd|a.txt", 2), ("a.txt|a.cmd", 2), ("a.cmd|a.cmd", 1)])
 def test_a_tnef_attachment_is_judged_by_its_first_and_last_name(names, parts):
     report = scan(tnef([(names, b"rem")]))
     assert "spoof.risky-extension" in severities(report)

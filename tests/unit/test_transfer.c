@@ -3,6 +3,7 @@
 #include "scanner/base/lines.h"
 #include "scanner/base/transfer.h"
 #include "scanner/base/utf8.h"
+#include "scanner/base/uuencode.h"
 #include "tests/unit/fixture.h"
 
 #include <openssl/evp.h>
@@ -68,7 +69,7 @@ static void qp_styles_give_known_bytes(void **) {
         {"a=4", {"a=4", "a=4", "a=4"}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        for (enum qp_style style = QP_RFC; style <= QP_LOOSE; style++) {
+        for (enum qp_style style = QP_RFC; style <= QP_PYTHON; style++) {
             struct buf out = buf_on(&arena);
             qp_decode(&out, span_cstr(cases[i].text), style);
             assert_span(buf_span(&out), span_cstr(cases[i].by_style[style]));
@@ -213,7 +214,7 @@ static void percent_escapes_are_undone_once(void **) {
 static void uuencoded_lines_stop_at_the_end_line(void **) {
     struct buf out = buf_on(&arena);
     span text = SPAN("#0V%T\r\n\"80\n`\r\nend\r\nMore");
-    assert_span(span_from(text, uu_decode(&out, text)), SPAN("More"));
+    assert_span(span_from(text, uu_decode(&out, text).length), SPAN("More"));
     assert_span(buf_span(&out), SPAN("Cata\0"));
 }
 

@@ -2,16 +2,8 @@
  * armoured PGP message is recognised and not read. */
 #include "scanner/base/codec.h"
 #include "scanner/base/loose_line.h"
+#include "scanner/base/uuencode.h"
 #include "scanner/content/container/readers.h"
-
-/* Its first character gives its length, though encoders add a checksum or drop trailing spaces. */
-static bool is_uuencoded(span line) {
-    size_t size = (span_at(line, 0) - ' ') & 0x3FU, length = 1 + (size + 2) / 3 * 4;
-    for (size_t i = 0; i < line.len; i++)
-        if (line.ptr[i] < ' ' || line.ptr[i] > '`')
-            return false;
-    return line.len && size && line.len <= length + 2;
-}
 
 static bool take_mode(span *heading) {
     *heading = span_trim_start(*heading);
@@ -22,17 +14,28 @@ static bool take_mode(span *heading) {
     return digits;
 }
 
+static bool has_full_line(span lines) {
+    enum { FULL_LENGTH = 61 };
+    while (lines.len) {
+        span line = loose_cut_line(&lines);
+        if (line.len >= FULL_LENGTH && line.ptr[0] == 'M' && uu_is_line(line))
+            return true;
+    }
+    return false;
+}
+
 /* Each decoder is given the rest of the opening line, and moves `*rest` past what it decodes. It
  * gives the file's name, or an absent span if this was only prose. */
 static span decode_uu(span heading, span *rest, struct buf *out) {
     if (!take_mode(&heading))
         return NO_SPAN;
-    span lines = span_sub(*rest, 0, uu_decode(out, *rest)), first = *rest;
-    span last = span_from(lines, loose_line_start(lines, 0, loose_break_before(lines, lines.len)));
-    /* Decoders forgive any line, so one that is closed need not begin well. */
-    if (!is_uuencoded(loose_cut_line(&first)) && !span_ieq(span_trim(last), SPAN("end")))
+    span first = *rest;
+    struct uu_extent extent = uu_decode(out, *rest);
+    /* Decoders forgive any line, so it need not begin well. */
+    if (!uu_is_line(loose_cut_line(&first)) && !(extent.closed && out->len) &&
+        !has_full_line(span_sub(*rest, 0, extent.length)))
         return NO_SPAN;
-    *rest = span_from(*rest, lines.len);
+    *rest = span_from(*rest, extent.length);
     return span_trim(heading);
 }
 

@@ -4,15 +4,17 @@
 
 size_t loose_colon(span text, size_t name_end) {
     size_t at = name_end;
-    while (at < text.len && (ascii_is_wsp(text.ptr[at]) || text.ptr[at] == 0))
-        at++;
+    for (; at < text.len && text.ptr[at] <= ' '; at++) {
+        if (text.ptr[at] == '\n' && !ascii_is_wsp(span_at(text, at + 1)))
+            break;
+    }
     return span_at(text, at) == ':' ? at : NO_OFFSET;
 }
 
 bool loose_field(span text, size_t *at, struct loose_field *field) {
-    size_t end = field_name_end(text, *at), colon = loose_colon(text, end);
+    size_t end = field_name_end(text, *at), colon = end > *at ? loose_colon(text, end) : NO_OFFSET;
     field->name = span_between(text, *at, end);
-    if (!field->name.len || colon == NO_OFFSET)
+    if (colon == NO_OFFSET)
         return false;
     size_t value_start = *at = colon + 1;
     do {

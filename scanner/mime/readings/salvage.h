@@ -13,7 +13,9 @@ enum decoder {
     DECODER_BASE64_UNPADDED, /* skips "=" instead of starting afresh after it */
     DECODER_QP_CHROMIUM,
     DECODER_QP_LOOSE,
+    DECODER_QP_PYTHON,
     DECODER_UUENCODE,
+    DECODER_UUENCODE_STRAYS, /* decodes the lines that are no data too */
     DECODERS,
 };
 

@@ -5,6 +5,7 @@
 #include "scanner/base/lanes.h"
 #include "scanner/base/simd.h"
 #include "scanner/base/table.h"
+#include "scanner/base/uuencode.h"
 
 enum { MOST_STARTS = 8, MOST_STRAY_STARTS = 3, GUESS_WINDOW = 1024, LATE_HEADER_WINDOW = 4096 };
 
@@ -13,6 +14,7 @@ struct offering {
     span text;    /* up to the limit */
     span opening; /* the delimiter line before the header, or an absent span */
     span opening_break;
+    bool opening_is_firm; /* no reader can take it for a line of the header before */
     size_t starts[MOST_STARTS];
     size_t start_count;
     struct candidate candidate;
@@ -32,7 +34,31 @@ static void add_start(struct offering *offering, size_t at) {
         offering->starts[offering->start_count++] = at;
 }
 
-/* Takes the header's claims. A body may start after the empty line, or at a line that is no field.
+static bool header_follows(span text, size_t at) {
+    struct loose_field field;
+    span window = span_sub(text, 0, size_add(at, GUESS_WINDOW));
+    while (salvage_field(window, &at, &field))
+        if (span_istarts(field.name, SPAN("content-")))
+            return true;
+    return false;
+}
+
+/* The header has run into a line of dashes. To some readers that starts the body, and others pass
+ * over it. */
+static void add_starts_past_dashes(struct offering *offering, size_t at) {
+    span window = span_sub(offering->text, 0, size_add(at, LATE_HEADER_WINDOW));
+    while (span_starts(span_from(window, at), SPAN("--")))
+        loose_line(window, &at);
+    if (at < offering->text.len && !header_follows(window, at))
+        add_start(offering, at);
+    while (at < window.len && loose_line(window, &at).len)
+        continue;
+    if (at < window.len)
+        add_start(offering, at);
+}
+
+/* Takes the header's claims. A body may start after the empty line, or at a line that is no strict
+ * field.
  */
 static void read_fields(struct offering *offering, const struct salvage_block *block,
                         struct claims *claims) {
@@ -41,20 +67,25 @@ static void read_fields(struct offering *offering, const struct salvage_block *b
     if (!span_starts(span_from(offering->text, body), SPAN("--"))) {
         loose_line(offering->text, &body);
         add_start(offering, body);
+    } else if (block->decoders & ~(1U << DECODER_NONE)) {
+        add_starts_past_dashes(offering, body);
     }
     struct loose_field field;
     bool after_field = false;
     for (size_t at = block->start; at < header.len;) {
         size_t line = at;
-        if (!salvage_field(header, &at, &field)) {
-            loose_line(header, &at);
+        bool is_field = salvage_field(header, &at, &field);
+        bool is_stray = !is_field || field.value.ptr != header.ptr + line + field.name.len + 1;
+        if (is_stray) {
             last_stray = after_field ? line : last_stray;
             if (after_field && offering->start_count < MOST_STRAY_STARTS)
                 add_start(offering, line);
-            after_field = false;
+        }
+        after_field = is_field;
+        if (!is_field) {
+            loose_line(header, &at);
             continue;
         }
-        after_field = true;
         claims_add_field(claims, field.name, field.value);
         if (span_ieq(field.name, SPAN("content-location")))
             offering->candidate.location = span_trim(field.value);
@@ -100,19 +131,11 @@ static void find_opening(struct offering *offering, size_t at) {
         if (span_starts(span_between(text, line, end), SPAN("--"))) {
             offering->opening = span_between(text, line, end);
             offering->opening_break = span_between(text, end, at);
+            offering->opening_is_firm = line > floor || !floor;
             return;
         }
         at = line;
     }
-}
-
-static bool header_follows(span text, size_t at) {
-    struct loose_field field;
-    span window = span_sub(text, 0, size_add(at, GUESS_WINDOW));
-    while (salvage_field(window, &at, &field))
-        if (span_istarts(field.name, SPAN("content-")))
-            return true;
-    return false;
 }
 
 static bool is_delimiter(span line, span delimiter) {
@@ -124,7 +147,7 @@ static bool is_delimiter(span line, span delimiter) {
  * began the part there ends it here. Any other is one where some reader might end the part. */
 static size_t find_end(const struct offering *offering, size_t from, bool firm) {
     span text = offering->text, opening = offering->opening;
-    if (firm && !opening.ptr)
+    if (firm && !offering->opening_is_firm)
         return text.len;
     span stem = span_sub(opening, 0, span_skip_to(opening, 0, ' ', '\t', 0, 0));
     for (size_t at = from; (at = loose_dash_line(text, at)) < text.len;) {
@@ -141,6 +164,30 @@ static size_t find_end(const struct offering *offering, size_t from, bool firm) 
     return text.len;
 }
 
+LANES_INLINE lane_mask may_be_odd_escape(lanes bytes, lanes next) {
+    return (bytes == '=') & ((next == '=') | (next == '\r'));
+}
+
+/* One at the end of a line changes only line ends. */
+static bool has_odd_escape(span body) {
+    for (size_t at = 0; (at = lanes_find(body, at, may_be_odd_escape)) < body.len; at++)
+        if (at + 2 < body.len && body.ptr[at + 2] != '\n' &&
+            !span_starts(span_from(body, at), SPAN("==\r\n")))
+            return true;
+    return false;
+}
+
+/* Another decoder for the same encoding that could make more of this body, or else its own. */
+static enum decoder rival_decoder(const struct candidate *candidate) {
+    span body = candidate->body;
+    if (candidate->decoder == DECODER_BASE64 &&
+        span_trim(span_from(body, size_add(span_find_byte(body, 0, '='), 2))).len)
+        return DECODER_BASE64_UNPADDED;
+    if (candidate->decoder == DECODER_QP_LOOSE && has_odd_escape(body))
+        return DECODER_QP_PYTHON;
+    return candidate->decoder == DECODER_UUENCODE ? DECODER_UUENCODE_STRAYS : candidate->decoder;
+}
+
 static void offer(struct offering *offering, size_t start, size_t end) {
     struct candidate *candidate = &offering->candidate;
     end = end < offering->text.len ? loose_break_before(offering->text, end) : end;
@@ -149,13 +196,10 @@ static void offer(struct offering *offering, size_t start, size_t end) {
     if (!charge(offering->salvage, candidate->body.len))
         return;
     offering->salvage->offer(offering->salvage->context, candidate);
-    size_t padding =
-        candidate->decoder == DECODER_BASE64 ? span_find_byte(candidate->body, 0, '=') : NO_OFFSET;
-    if (span_trim(span_from(candidate->body, size_add(padding, 2))).len) {
-        struct candidate unpadded = *candidate;
-        unpadded.decoder = DECODER_BASE64_UNPADDED;
-        offering->salvage->offer(offering->salvage->context, &unpadded);
-    }
+    struct candidate rival = *candidate;
+    rival.decoder = rival_decoder(candidate);
+    if (rival.decoder != candidate->decoder)
+        offering->salvage->offer(offering->salvage->context, &rival);
 }
 
 /* Bodies that run on share one run, as long as they would be read alike. */
@@ -189,13 +233,16 @@ static void offer_from(struct offering *offering, size_t start, enum decoder dec
     size_t next = end;
     loose_line(text, &next);
     if (end == text.len || decoder == DECODER_NONE || decoder == DECODER_UUENCODE ||
-        (is_base64 && (header_follows(text, next) || !offering->opening.ptr)) ||
+        (is_base64 && header_follows(text, next)) ||
         (offering->opening.ptr && is_in_long_run(offering, start)))
         return;
-    size_t firm_end = find_end(offering, end, true);
+    /* Base64 reads differently from each start, so it stays short and shares no run. */
+    bool alone = is_base64 && !offering->opening.ptr;
+    size_t firm_end = find_end(offering, end, !alone);
     if (firm_end > end) {
         candidate->runs_on = true;
-        offering->salvage->long_run_end = firm_end;
+        if (!alone)
+            offering->salvage->long_run_end = firm_end;
         offer(offering, start, firm_end);
     }
 }
@@ -254,7 +301,6 @@ void salvage_offer(struct salvage *salvage, const struct salvage_block *block, s
 span candidate_decode(const struct candidate *candidate, struct arena *scratch) {
     struct buf out = buf_on(scratch);
     span body = candidate->body;
-    size_t at = 0;
     switch (candidate->decoder) {
     case DECODER_BASE64:
     case DECODER_BASE64_UNPADDED:
@@ -262,13 +308,16 @@ span candidate_decode(const struct candidate *candidate, struct arena *scratch) 
                       candidate->decoder == DECODER_BASE64 ? PADDING_RESTARTS : PADDING_SKIPPED);
         break;
     case DECODER_QP_CHROMIUM:
+        qp_decode(&out, body, QP_CHROMIUM);
+        break;
     case DECODER_QP_LOOSE:
-        qp_decode(&out, body, candidate->decoder == DECODER_QP_LOOSE ? QP_LOOSE : QP_CHROMIUM);
+    case DECODER_QP_PYTHON:
+        qp_decode(&out, body, candidate->decoder == DECODER_QP_LOOSE ? QP_LOOSE : QP_PYTHON);
         break;
     case DECODER_UUENCODE:
-        while (at < body.len && !span_istarts(loose_line(body, &at), SPAN("begin ")))
-            continue;
-        uu_decode(&out, span_from(body, at < body.len ? at : 0));
+    case DECODER_UUENCODE_STRAYS:
+        uu_decode_body(&out, body,
+                       candidate->decoder == DECODER_UUENCODE ? STRAYS_SKIPPED : STRAYS_DECODED);
         break;
     default:
         return body;

@@ -58,6 +58,7 @@ bool splits_on_structure(const struct mime_entity *entity) {
         CHECK_HEADER_NAME_INVALID,
         CHECK_HEADER_SPACE_BEFORE_COLON,
         CHECK_HEADER_BLANK_FOLD,
+        CHECK_HEADER_UNTERMINATED,
         CHECK_MIME_DUPLICATE_FIELD,
         CHECK_TYPE_SYNTAX,
         CHECK_CTE_SYNTAX,
