@@ -133,6 +133,35 @@ def test_an_attribute_of_another_namespace_hides_no_relationship(decoy):
     assert "office.remote-template" in severities(scan(ooxml({"_rels/a.rels": xml})))
 
 
+TEMPLATE = f"Type='{RELATIONSHIPS}/attachedTemplate' Target='https://a.invalid/b'"
+EXTERNAL = f"<Relationship {TEMPLATE} TargetMode='External'/>"
+
+
+@pytest.mark.parametrize("doctype, content, seen", [
+    ('SYSTEM "<a>"', EXTERNAL, True),
+    ('[<!ENTITY a "<a>">]', EXTERNAL, True),
+    ('[<!ENTITY a "<!--">]', EXTERNAL, True),
+    ('[<!NOTATION a SYSTEM "><![CDATA[">]', EXTERNAL, True),
+    (f'[<!ENTITY a "{EXTERNAL}">]', "&a;", True),
+    ('[<!ENTITY a "tern">]', f"<Relationship {TEMPLATE} TargetMode='Ex&a;al'/>", True),
+    ('[<!ATTLIST Relationship TargetMode CDATA "External">]', f"<Relationship {TEMPLATE}/>", True),
+    (f'[<!ENTITY a "<Relationships>{EXTERNAL}</Relationships>">]', "", False),
+    ('[<!ATTLIST Relationship TargetMode CDATA "External">]',
+     f"<Relationship {TEMPLATE} TargetMode='Internal'/>", False),
+], ids=range(9))
+def test_relationships_are_read_with_their_dtd_applied(doctype, content, seen):
+    xml = f"<!DOCTYPE Relationships {doctype}><Relationships>{content}</Relationships>"
+    assert ("office.remote-template" in severities(scan(ooxml({"_rels/a.rels": xml})))) == seen
+
+
+def test_a_doctype_hides_no_content_type():
+    report = scan(zip_of({
+        "[Content_Types].xml": '<!DOCTYPE Types [<!ENTITY a "<!--"><!ENTITY b "html">]>'
+                               '<Types><Default Extension="dat" ContentType="text/&b;"/></Types>',
+        "chunk.dat": "Text <script language=vbscript>a</script>"}))
+    assert "active.vbscript" in severities(report)
+
+
 def test_a_chunk_is_read_as_the_type_that_the_package_gives_it():
     report = scan(ooxml({"word/chunk.dat": "Text <script language=vbscript>a</script>"},
                         '<Override PartName="/word/Chunk.dat" ContentType="text/html"/>'))

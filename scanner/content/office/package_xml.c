@@ -7,6 +7,7 @@
 #include "scanner/content/html/tokenizer.h"
 #include "scanner/content/office/office.h"
 #include "scanner/content/url.h"
+#include "scanner/content/xml/xml.h"
 
 /* A package's XML is in UTF-8 or UTF-16. */
 static span in_utf8(struct arena *arena, span xml) {
@@ -27,10 +28,24 @@ static struct tokenizer tokenizer_on(struct arena *arena, span xml) {
 
 /* The local name of the next start tag. Absent at the end. */
 static span next_tag(struct tokenizer *tokenizer, struct token *tag) {
-    do
+    do {
         tokenizer_next(tokenizer, tag);
-    while (tag->kind != TOKEN_START_TAG && tag->kind != TOKEN_END);
+        if (tag->kind == TOKEN_DECLARATION)
+            tokenizer->at = xml_skip_declaration(tokenizer->text, tokenizer->at);
+    } while (tag->kind != TOKEN_START_TAG && tag->kind != TOKEN_END);
     return tag->kind == TOKEN_END ? NO_SPAN : local_name(tag->data);
+}
+
+/* Packages may have no DTD, but a reader that lets one pass applies it. If one may precede `root`,
+ * which has just been read, the tokenizer is moved to the same place in the result. */
+static void apply_dtd(const struct analysis *analysis, struct tokenizer *tokenizer,
+                      struct token *root) {
+    span prolog = span_sub(tokenizer->text, 0, span_offset(tokenizer->text, root->source));
+    if (!span_icontains(prolog, SPAN("<!doctype")))
+        return;
+    tokenizer->text = xml_flatten(analysis, tokenizer->text);
+    tokenizer->at = 0;
+    next_tag(tokenizer, root);
 }
 
 /* The name as it is given counts before one with a prefix, which may be of any namespace. */
@@ -55,6 +70,8 @@ void content_types_read(const struct analysis *analysis, span xml, struct conten
     *types = (struct content_types){table_on(arena), table_on(arena)};
     struct tokenizer tokenizer = tokenizer_on(arena, xml);
     struct token tag;
+    next_tag(&tokenizer, &tag);
+    apply_dtd(analysis, &tokenizer, &tag);
     for (span element; (element = next_tag(&tokenizer, &tag)).ptr;) {
         bool by_name = span_eq(element, SPAN("Override"));
         span key = by_name ? span_from(value_of(arena, &tag, SPAN("PartName")), 1)
@@ -131,6 +148,7 @@ void office_xml_open(const struct analysis *analysis) {
     struct token tag;
     if (!span_in(next_tag(&tokenizer, &tag), roots, COUNT_OF(roots)))
         return;
+    apply_dtd(analysis, &tokenizer, &tag);
     struct child child = {.origin = "office-data", .steps = SPAN("base64")};
     for (span element; !unpacker.stopped && (element = next_tag(&tokenizer, &tag)).ptr;) {
         if (span_eq(element, SPAN("encryption-data")))

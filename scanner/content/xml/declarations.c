@@ -2,6 +2,8 @@
  * parameter entities too. */
 #include "scanner/content/xml/reader.h"
 
+#include "scanner/content/xml/xml.h"
+
 #include "scanner/base/simd.h"
 
 /* The offset of the first `stop` or ">" outside quotes. A quote that never closes is no quote. */
@@ -127,11 +129,16 @@ size_t declaration_read(struct xml_reader *reader, span text, size_t from) {
         if (!span_istarts(span_from(text, from), kinds[i].keyword))
             continue;
         size_t end = declaration_end(text, from, kinds[i].stop);
-        reader->declared_bytes += end - from;
-        if (kinds[i].read)
+        if (reader)
+            reader->declared_bytes += end - from;
+        if (reader && kinds[i].read)
             kinds[i].read(reader, span_between(text, from - 2, end + 1),
                           span_between(text, from + kinds[i].keyword.len, end));
         return size_min(end + 1, text.len);
     }
     return from;
+}
+
+size_t xml_skip_declaration(span text, size_t from) {
+    return declaration_read(NULL, text, from);
 }

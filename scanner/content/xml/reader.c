@@ -19,17 +19,19 @@ enum {
 
 static void read_content(struct xml_reader *reader, span text);
 
+void xml_report_exhaustion(const struct analysis *analysis, size_t offset) {
+    report_gap(analysis->report, GAP_LIMIT, "entities", analysis_site(analysis, offset),
+               "XML entities that nest too deeply or expand too far were not read.");
+}
+
 bool xml_may_replace(struct xml_reader *reader, size_t size) {
     size = size_add(size, REPLACEMENT_COST);
     if (size <= reader->allowance && reader->nesting < NESTING_LIMIT) {
         reader->allowance -= size;
         return true;
     }
-    const struct analysis *analysis = reader->page->analysis;
     if (!reader->exhausted && reader->page->scanning)
-        report_gap(analysis->report, GAP_LIMIT, "entities",
-                   analysis_site(analysis, reader->page->anchor),
-                   "XML entities that nest too deeply or expand too far were not read.");
+        xml_report_exhaustion(reader->page->analysis, reader->page->anchor);
     reader->exhausted = true;
     return false;
 }
@@ -200,7 +202,7 @@ static void read_content(struct xml_reader *reader, span text) {
     }
 }
 
-static void read_document(struct xml_reader *reader, struct page *page, span text, bool island) {
+void xml_reader_start(struct xml_reader *reader, struct page *page, span text, bool island) {
     struct arena *arena = page->analysis->arena;
     *reader = (struct xml_reader){
         .page = page,
@@ -214,6 +216,10 @@ static void read_document(struct xml_reader *reader, struct page *page, span tex
         .prefixes = table_on(arena),
         .bindings = buf_on(arena),
     };
+}
+
+static void read_document(struct xml_reader *reader, struct page *page, span text, bool island) {
+    xml_reader_start(reader, page, text, island);
     read_content(reader, text);
     if (page->scanning) {
         xml_check(reader);

@@ -42,11 +42,14 @@ struct xml_reader {
 };
 
 /* reader.c */
+void xml_reader_start(struct xml_reader *reader, struct page *page, span text, bool island);
 void xml_read_nested(struct xml_reader *reader, span text, size_t anchor);
 /* Whether `size` more bytes of replacement text may be read. If not, that is recorded as a gap. */
 bool xml_may_replace(struct xml_reader *reader, size_t size);
+void xml_report_exhaustion(const struct analysis *analysis, size_t offset);
 
-/* declarations.c. `from` follows "<!", and the result is where to read on. */
+/* declarations.c. `from` follows "<!", and the result is where to read on. Without a `reader`, the
+ * declaration is only passed over. */
 size_t declaration_read(struct xml_reader *reader, span text, size_t from);
 
 /* entities.c */
