@@ -251,6 +251,36 @@ def test_written_markup_is_judged_as_plain_markup_is(script, finding):
     assert finding in program.ids(program.scan(page(script))["findings"])
 
 
+SHARE = "file://a.invalid/b/c"
+
+
+@pytest.mark.parametrize("opener", ["<!--", "<textarea>", "<plaintext>", "<a title='", "<script>",
+                                    "<noscript>", "<svg><![CDATA[", "<!--><!--", "<select><xmp>"])
+@pytest.mark.parametrize("writes", [
+    [f"<img src={SHARE}>"], ["a <", "img sr", f"c={SHARE}>"],
+    ['<img alt=\\"', f'<b>\\" src={SHARE}>'],
+], ids=range(3))
+def test_a_write_that_never_runs_hides_no_later_one(opener, writes):
+    script = "if (0) " + "".join(f'document.write("{text}");' for text in [opener, *writes])
+    assert "url.unc" in program.ids(program.scan(page(script))["findings"])
+
+
+@pytest.mark.parametrize("writes", [
+    ["<p>", f"<!-- <img src={SHARE}> -->", "<p>"],
+    ["<textarea>", f"img src={SHARE}", "</textarea>"],
+    ["<a href=//example.com/ title='", "<b>a</b>", "'>b</a>"] * 2000,
+    ["<!-- ", "<b>a</b>", " -->"] * 2000,
+], ids=range(4))
+def test_what_any_writes_only_quote_stays_quiet(writes):
+    report = program.scan(page("".join(f'document.write("{text}");' for text in writes)))
+    assert report["verdict"] == "clean" and len(report["parts"]) <= 2
+
+
+def test_writes_with_too_many_readings_are_not_called_clean():
+    report = program.capped_scan(page('document.write("<!--<a href=//example.com/>");' * 20000))
+    assert report["incomplete"] == ["limit"]
+
+
 @pytest.mark.parametrize("form", [
     "{}/'/;%s//'", "if(')')/'/;%s//'", "if(" + " " * 300 + "1)/'/;%s//'", "var of=1;of/1;%s1/1",
     "a=\u00a0/'/;%s//'", "debugger\n/'/;%s//'", "/**/-->`\n%s//`", "#!`\n%s//`",

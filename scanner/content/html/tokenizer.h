@@ -55,6 +55,14 @@ void tokenizer_next(struct tokenizer *tokenizer, struct token *token);
 size_t raw_text_end(span text, size_t from, span element);
 size_t script_data_end(span text, size_t from, span element);
 
+/* The same for the element whose start tag has just been read. */
+static inline size_t tag_content_end(const struct tokenizer *tokenizer, const struct token *tag) {
+    if (tag->element == ELEMENT_PLAINTEXT)
+        return tokenizer->text.len;
+    return (tag->element == ELEMENT_SCRIPT ? script_data_end : raw_text_end)(
+        tokenizer->text, tokenizer->at, element_name(tag->element));
+}
+
 static inline bool tag_has(const struct token *tag, enum attribute attribute) {
     return tag->known >> attribute & 1;
 }

@@ -63,11 +63,7 @@ static inline void fork_at(struct reader *reader, enum way way, size_t offset) {
 }
 
 static inline size_t content_end(const struct reader *reader, const struct token *tag) {
-    const struct tokenizer *tokenizer = &reader->tokenizer;
-    if (tag->element == ELEMENT_PLAINTEXT)
-        return tokenizer->text.len;
-    return (tag->element == ELEMENT_SCRIPT ? script_data_end : raw_text_end)(
-        tokenizer->text, tokenizer->at, element_name(tag->element));
+    return tag_content_end(&reader->tokenizer, tag);
 }
 
 static inline bool holds_code(const struct token *tag) {

@@ -8,6 +8,7 @@
 #include "scanner/content/script/peel.h"
 #include "scanner/content/script/reveal.h"
 #include "scanner/content/script/stored.h"
+#include "scanner/content/script/written.h"
 
 enum { FUEL_PER_BYTE = 48, LEAST_FUEL = 1 << 16, SHORTEST_DATA = 64, SHORTEST_CHUNK = 16 };
 /* Values are kept to the end of the script: enough to join, reverse and decode all of it. */
@@ -249,7 +250,7 @@ static void visit_marks(struct inspection *inspection) {
         return;
     inspection->definitions = inspection->variables = inspection->revealed =
         table_on(inspection->arena);
-    inspection->used = inspection->written = buf_on(inspection->arena);
+    inspection->used = inspection->written = inspection->openings = buf_on(inspection->arena);
     for (size_t i = 0; i < count; i++)
         if (marks[i].kind != MARK_NUMBERS)
             variable_note(inspection, marks[i].offset);
@@ -258,7 +259,7 @@ static void visit_marks(struct inspection *inspection) {
     visit_calls(inspection, marks, count);
     visit_extensions(inspection, marks, count);
     visit_literals(inspection, marks, count);
-    reveal_written(inspection);
+    written_finish(inspection);
 }
 
 static bool inspect(struct inspection *inspection) {

@@ -25,6 +25,7 @@ struct inspection {
     bool found_content;       /* in the latest value */
     struct table revealed;    /* content that was passed on already */
     struct buf written;       /* plain markup that the script writes */
+    struct buf openings;      /* where the markup of each write begins in it */
     size_t written_offset;
     bool writes_active_markup;
 };

@@ -4,6 +4,7 @@
 #include "scanner/content/file/format.h"
 #include "scanner/content/script/looks.h"
 #include "scanner/content/script/peel.h"
+#include "scanner/content/script/written.h"
 #include "scanner/content/url.h"
 #include "scanner/content/url/split.h"
 
@@ -277,18 +278,6 @@ void reveal_code(struct inspection *inspection, const struct value *value, size_
     }
 }
 
-static void pass_markup(struct inspection *inspection, span markup, size_t at) {
-    bool active = has_active_markup(markup);
-    inspection->writes_active_markup |= active;
-    if (active || may_link_or_run(markup))
-        analysis_child(inspection->analysis,
-                       &(struct child){.origin = "script-markup",
-                                       .bytes = markup,
-                                       .offset = inspection_offset(inspection, at),
-                                       .declared_type = format_type(FILE_HTML).name,
-                                       .steps = SPAN("write")});
-}
-
 /* Markup with a hole in its first tags would be misread, and is left out. */
 void reveal_markup(struct inspection *inspection, const struct value *value, size_t at,
                    bool streamed) {
@@ -303,16 +292,10 @@ void reveal_markup(struct inspection *inspection, const struct value *value, siz
     span text = value->text;
     if (value->partial)
         text = span_sub(text, 0, span_rfind_byte(span_sub(text, 0, value->certain), '>') + 1);
-    if (!inspection->written.len)
-        inspection->written_offset = at;
     if (!inspection_spend(inspection, text.len))
         return;
     if (streamed)
-        buf_add(&inspection->written, text);
+        written_add(inspection, text, at);
     else
-        pass_markup(inspection, text, at);
-}
-
-void reveal_written(struct inspection *inspection) {
-    pass_markup(inspection, buf_span(&inspection->written), inspection->written_offset);
+        written_alone(inspection, text, at);
 }

@@ -13,11 +13,9 @@ void reveal_file(struct inspection *inspection, const struct value *given, size_
 void reveal_value(struct inspection *inspection, const struct value *value, size_t at);
 void reveal_code(struct inspection *inspection, const struct value *value, size_t at);
 /* `streamed` markup goes on where the last left off, as that of document.write does, and is
- * collected. Any other is parsed by itself. */
+ * collected for written_finish. Any other is parsed by itself. */
 void reveal_markup(struct inspection *inspection, const struct value *value, size_t at,
                    bool streamed);
-/* Passes on the plain markup that reveal_markup has collected. */
-void reveal_written(struct inspection *inspection);
 /* `use` is the URL's attribute: "navigate", "request" and so on. */
 void reveal_url(struct inspection *inspection, const struct value *value, size_t at, span use,
                 enum indicator_role role);
