@@ -53,6 +53,64 @@ def test_a_handler_that_no_reader_sees_is_not_found(body):
     assert "active.event-handler" not in found("<br>" + body)
 
 
+FORM = '<form action="https://a.invalid/">'
+PASSWORD = "<input type=password>"
+
+
+@pytest.mark.parametrize("body, sent", [
+    (f"{FORM}<div></form>{PASSWORD}", True),
+    (f"{FORM}<table><td></form></table>{PASSWORD}", True),
+    (f"{FORM}<template></form></template><form action=/a>{PASSWORD}", True),
+    (f"{FORM}<svg><form></form></svg>{PASSWORD}", True),
+    (f"{FORM}<noscript></form></noscript>{PASSWORD}", True),
+    (f"{FORM}<!--[if IE]></form><![endif]-->{PASSWORD}", True),
+    (f"<p><b></p>{FORM}a</form>{PASSWORD}", True),
+    (f"{FORM}<div></form><form action=/a></form>{PASSWORD}", True),
+    (f"{FORM}<div></form><table><form></table><b><p>{PASSWORD}</b>", True),
+    (f"<form>{PASSWORD}<div></form><button formaction=https://a.invalid/>", True),
+    (f"{FORM}<p>a<select><option>b</select><ul><li>c</ul></form>{PASSWORD}", False),
+    (f"<div>{FORM}<span></form></div>{PASSWORD}", False),
+    (f"<table>{FORM}<tr><td><input></td></tr></form></table>{PASSWORD}", False),
+    (f"{FORM}<table><td></form></table><form action=/a>{PASSWORD}</form>", False),
+    (f"<template>{FORM}</form></template>{PASSWORD}", False),
+], ids=range(15))
+def test_a_password_goes_where_its_form_in_the_browser_sends_it(body, sent):
+    assert ("phish.foreign-action" in found(body)) == sent
+
+
+@pytest.mark.parametrize("inner, sent", [("<form></form>", True), ("</form><form>", False)])
+def test_forms_nest_in_xml(inner, sent):
+    body = (f'<html xmlns="http://www.w3.org/1999/xhtml">{FORM}{inner}'
+            '<input type="password"/></form></html>')
+    assert ("phish.foreign-action" in found(body, "application/xhtml+xml")) == sent
+
+
+@pytest.mark.parametrize("start, inside", [
+    ("<svg></div>", True),
+    ("<div><table><td><svg></div>", True),
+    ("<span><div><svg></span>", True),
+    ("<p><div></div><svg></form>", True),
+    ("<noscript><div></noscript><svg></div>", True),
+    ("<svg><desc><div></svg></div></desc>", True),
+    ("<div><svg></div>", False),
+    ("<section><p><svg><path></section>", False),
+    ("<a><svg><use></a>", False),
+    ("<table><td><svg></tr>", False),
+    ("<svg></div></svg>", False),
+    ("<svg><foreignObject><p>a<div></div></foreignObject></svg>", False),
+], ids=range(12))
+def test_svg_ends_where_the_browser_ends_it(start, inside):
+    assert ("active.svg-script" in found(f"<br>{start}<script>f()</script>")) == inside
+
+
+@pytest.mark.parametrize("body", [
+    "<span>" * 30000 + "</x>" * 30000 + FORM + "</form>" + PASSWORD,
+    "<p>" + "".join(f"<b id={number}>" for number in range(9000)) + "<p>a" * 30000 + "<svg></x>",
+], ids=range(2))
+def test_markup_too_misnested_to_follow_is_not_called_clean(body):
+    assert program.capped_scan(part(body))["incomplete"] == ["limit"]
+
+
 def test_findings_point_at_their_markup():
     data = part("<p>a<!--[if IE]><p onclick='f()'><![endif]--><style>p{a:expression(f())}</style>")
     findings = {entry["id"]: entry for entry in program.scan(data)["findings"]}

@@ -8,12 +8,7 @@
 #include "scanner/content/markup.h"
 #include "scanner/content/xml/xml.h"
 
-enum {
-    TOKENS_PER_CHECK = 1 << 14,
-    PASS_SHIFT = 24,
-    ALLOWANCE_BASE = 64 << 10,
-    ALLOWANCE_FACTOR = 32
-};
+enum { TOKENS_PER_CHECK = 1 << 14, PASS_SHIFT = 24 };
 
 static void read_all_ways(struct page *page, span text, bool conditional);
 
@@ -31,32 +26,13 @@ static void pop_to(struct reader *reader, size_t depth) {
     page_leave(reader->page, reader->outer_depth + depth);
 }
 
-static bool holds_text_in_mathml(enum element element) {
-    return element == ELEMENT_MI || element == ELEMENT_MO || element == ELEMENT_MN ||
-           element == ELEMENT_MS || element == ELEMENT_MTEXT;
-}
-
-static bool integrates(struct reader *reader, const struct token *tag,
-                       enum vocabulary_id vocabulary) {
-    if (vocabulary == SVG)
-        return tag->element == ELEMENT_FOREIGNOBJECT || tag->element == ELEMENT_DESC ||
-               tag->element == ELEMENT_TITLE;
-    if (vocabulary == HTML || holds_text_in_mathml(tag->element))
-        return true;
-    if (tag->element != ELEMENT_ANNOTATION_XML)
-        return false;
-    span encoding = TAG_VALUE(reader->page, tag, "encoding");
-    return span_ieq(encoding, SPAN("text/html")) ||
-           span_ieq(encoding, SPAN("application/xhtml+xml"));
-}
-
 static void push(struct reader *reader, const struct token *tag, enum vocabulary_id vocabulary) {
     reader->stack.len = reader->depth * sizeof(struct open_element);
     struct open_element *open = BUF_PUSH(&reader->stack, struct open_element);
     if (!open)
         return;
     *open = (struct open_element){tag->data, tag->element, vocabulary,
-                                  integrates(reader, tag, vocabulary)};
+                                  integrates(reader->page, tag, vocabulary)};
     reader->depth++;
     reader->tokenizer.cdata = vocabulary != HTML;
     reader->page->depth = reader->outer_depth + reader->depth;
@@ -69,33 +45,14 @@ static void break_out(struct reader *reader) {
     pop_to(reader, depth);
 }
 
-static bool breaks_out(struct reader *reader, const struct token *tag) {
-    struct page *page = reader->page;
-    return tag->traits & BREAKS_OUT ||
-           (tag->element == ELEMENT_FONT &&
-            (TAG_VALUE(page, tag, "color").ptr || TAG_VALUE(page, tag, "face").ptr ||
-             TAG_VALUE(page, tag, "size").ptr));
-}
-
-static bool stays_foreign(const struct open_element *parent, const struct token *tag) {
-    if (parent->vocabulary == MATHML && holds_text_in_mathml(parent->element))
-        return tag->element == ELEMENT_MGLYPH || tag->element == ELEMENT_MALIGNMARK;
-    if (parent->vocabulary == MATHML && parent->element == ELEMENT_ANNOTATION_XML &&
-        tag->element == ELEMENT_SVG)
-        return false;
-    return !parent->integrates;
-}
-
 static enum vocabulary_id vocabulary_of(struct reader *reader, const struct token *tag) {
     const struct open_element *parent = current(reader);
     if (parent && stays_foreign(parent, tag)) {
-        if (!breaks_out(reader, tag))
+        if (!breaks_out(reader->page, tag))
             return parent->vocabulary;
         break_out(reader);
     }
-    if (reader->way == WAY_LEGACY)
-        return HTML;
-    return tag->element == ELEMENT_SVG ? SVG : (tag->element == ELEMENT_MATH ? MATHML : HTML);
+    return reader->way == WAY_LEGACY ? HTML : vocabulary_in_html(tag);
 }
 
 static void read_raw_text(struct reader *reader, const struct token *tag) {
@@ -196,17 +153,22 @@ static void close_foreign(struct reader *reader, const struct token *tag) {
             /* An HTML element that is still open may make a browser ignore the tag, and so may a
              * foreign one inside HTML. */
             reader->unsure |= crossed_html || (open->vocabulary == HTML && depth < reader->depth);
-            pop_to(reader, depth - 1);
+            if (!reader->unsure || !ways_keep_open(reader, open))
+                pop_to(reader, depth - 1);
             return;
         }
         crossed_html |= open->vocabulary == HTML;
         integrated |= open->integrates;
     }
     /* It may close an HTML element around the foreign content, or be ignored. */
-    reader->unsure |= reader->depth > 0;
+    if (!reader->depth)
+        return;
+    reader->unsure = true;
     /* A script or style sheet that is open would go on if the tag is ignored. */
-    if (!integrated && tag->element != ELEMENT_OTHER && !(tag->traits & VOID) &&
-        !reader->page->bodies.len)
+    if (reader->page->bodies.len)
+        return;
+    bool likely = !integrated && tag->element != ELEMENT_OTHER && !(tag->traits & VOID);
+    if (ways_know_nesting(reader) ? !ways_keep_open(reader, open_at(reader, 1)) : likely)
         pop_to(reader, 0);
 }
 
@@ -301,7 +263,7 @@ static void read_tokens(struct reader *reader) {
             break;
     }
     pop_to(reader, 0);
-    buf_free(&reader->stack);
+    ways_free(reader);
 }
 
 static void read_branches(struct reader *reader) {
@@ -329,7 +291,7 @@ static void reader_start(struct reader *reader, struct page *page, struct tokeni
         .tokenizer = tokenizer,
         .way = way,
         .outer_depth = page->depth,
-        .allowance = size_add(size_mul(tokenizer.text.len, ALLOWANCE_FACTOR), ALLOWANCE_BASE),
+        .allowance = markup_allowance(tokenizer.text),
         .stack = buf_on(page->analysis->arena),
     };
     for (size_t i = 0; i < WAYS; i++)

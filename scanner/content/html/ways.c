@@ -1,17 +1,29 @@
 #include "scanner/content/html/ways.h"
 
 bool ways_spend(struct reader *reader, size_t cost) {
-    const struct analysis *analysis = reader->page->analysis;
-    if (cost < reader->allowance) {
-        reader->allowance -= cost;
-        return true;
+    return markup_spend(reader->page, reader->tokenizer.text, &reader->allowance, cost);
+}
+
+bool ways_keep_open(struct reader *reader, const struct open_element *open) {
+    if (!ways_know_nesting(reader))
+        return false;
+    if (!reader->nestings) {
+        reader->nestings =
+            ARENA_ARRAY(reader->page->analysis->arena, struct nesting, NESTING_VARIANTS);
+        for (unsigned variant = 0; reader->nestings && variant < NESTING_VARIANTS; variant++)
+            nesting_start(&reader->nestings[variant], reader->page, reader->tokenizer.text,
+                          variant);
     }
-    if (reader->allowance && reader->page->scanning)
-        report_gap(analysis->report, GAP_LIMIT, "markup",
-                   analysis_site(analysis, page_offset(reader->page, reader->tokenizer.text)),
-                   "The HTML is too misnested to be read in every way that a browser might.");
-    reader->allowance = 0;
+    for (unsigned variant = 0; reader->nestings && variant < NESTING_VARIANTS; variant++)
+        if (nesting_keeps_open(&reader->nestings[variant], open, reader->tokenizer.at))
+            return true;
     return false;
+}
+
+void ways_free(struct reader *reader) {
+    for (unsigned variant = 0; reader->nestings && variant < NESTING_VARIANTS; variant++)
+        nesting_free(&reader->nestings[variant]);
+    buf_free(&reader->stack);
 }
 
 void ways_expect_token_at_end(struct reader *reader, const struct token *tag, enum way way) {

@@ -2,7 +2,7 @@
 #ifndef MHTSCAN_CONTENT_HTML_WAYS_H
 #define MHTSCAN_CONTENT_HTML_WAYS_H
 
-#include "scanner/content/page/page.h"
+#include "scanner/content/html/nesting.h"
 
 enum way {
     WAY_STANDARD,
@@ -10,16 +10,6 @@ enum way {
     WAY_LEGACY,   /* that too, and there is no foreign content */
     WAY_PLAIN,    /* what may not be raw text is markup, and is read on from its end too */
     WAYS
-};
-
-enum vocabulary_id { HTML, SVG, MATHML };
-
-/* An element of foreign content, or an HTML element inside it. */
-struct open_element {
-    span name;
-    enum element element;
-    enum vocabulary_id vocabulary;
-    bool integrates; /* start tags inside it are HTML */
 };
 
 /* Each doubtful stretch may be text or markup, whatever the others are. All those readings are
@@ -51,7 +41,8 @@ struct reader {
     size_t next_endif, conditional_end, island_end;
     size_t allowance;          /* steps and bytes, for work that would not be linear otherwise */
     struct branches *branches; /* only in WAY_PLAIN */
-    struct buf stack;          /* struct open_element */
+    struct buf stack;          /* struct open_element: of foreign content, and HTML inside it */
+    struct nesting *nestings;  /* one for each variant, once a misnested end tag needs them */
 };
 
 static inline size_t offset_of(const struct reader *reader, span piece) {
@@ -70,11 +61,19 @@ static inline bool holds_code(const struct token *tag) {
     return tag->element == ELEMENT_SCRIPT || tag->element == ELEMENT_STYLE;
 }
 
+/* Branches go back and forth, and take doubtful code for SVG's in any case. */
+static inline bool ways_know_nesting(const struct reader *reader) {
+    return !reader->branches;
+}
+
 bool ways_spend(struct reader *reader, size_t cost);
 /* The element's content is read as markup here, but as raw text in `way`. The two agree again if a
  * token starts where that text ends. */
 void ways_expect_token_at_end(struct reader *reader, const struct token *tag, enum way way);
 void ways_check_expected_tokens(struct reader *reader, const struct token *token);
+/* Whether some browser has the element still open after the token that was just read. */
+bool ways_keep_open(struct reader *reader, const struct open_element *open);
+void ways_free(struct reader *reader);
 bool html_holds_markup(span text);
 /* Whether a browser might read as something else what is taken for the element's raw text. */
 bool ways_could_differ(const struct reader *reader, const struct token *tag, span text);

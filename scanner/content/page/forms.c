@@ -1,6 +1,7 @@
 /* Pairs password fields with the places that their forms submit to. That waits for the end of the
  * page, since a button, a style rule or the form itself may come after the field. */
 #include "scanner/content/css/css.h"
+#include "scanner/content/html/nesting.h"
 #include "scanner/content/page/parts.h"
 
 #include "scanner/base/simd.h"
@@ -18,7 +19,7 @@ struct form_target {
 };
 
 struct form_state {
-    const struct control *field; /* its first password field */
+    struct control field; /* its first password field; without one, the source is absent */
     bool masked, submitted;
 };
 
@@ -48,12 +49,20 @@ void forms_open(struct page *page, const struct token *tag) {
     /* HTML ignores a form inside a form. Readers that do not would submit to its action. */
     if (!forms->current)
         forms->current = ++forms->count;
+    forms->unclosed += page->xml && !tag->self_closing;
     if (tag_has(tag, ATTRIBUTE_ACTION))
         forms_add_target(page, tag, tag->attributes[ATTRIBUTE_ACTION].value);
     span id = arena_copy(page->analysis->arena, TAG_VALUE(page, tag, "id"));
     struct table_entry *entry = id.len ? table_put(&forms->by_id, id) : NULL;
     if (entry && !entry->value && (entry->value = ARENA_NEW(page->analysis->arena, size_t)))
         *(size_t *)entry->value = forms->current;
+}
+
+void forms_close(struct page *page) {
+    struct forms *forms = &page->forms;
+    forms->unclosed -= forms->unclosed > 0;
+    if (!forms->unclosed)
+        forms->current = 0;
 }
 
 void forms_input(struct page *page, const struct token *tag) {
@@ -161,21 +170,23 @@ static size_t owner(struct page *page, const struct control *control) {
     return named ? *named : control->form;
 }
 
-static void find_passwords(struct page *page, struct form_state *states) {
+/* The state of each form, or NULL. `*count` grows by the number of password fields. */
+static struct form_state *find_passwords(struct page *page, const struct masks *masks,
+                                         size_t *count) {
     struct forms *forms = &page->forms;
-    struct masks masks = {.names = table_on(page->analysis->arena)};
-    for (size_t i = 0; i < BUF_COUNT(&forms->styles, span); i++)
-        read_masks(page, &masks, BUF_ITEMS(&forms->styles, span)[i]);
-    for (size_t i = 0; i < BUF_COUNT(&forms->fields, struct control); i++) {
+    struct form_state *states =
+        ARENA_ARRAY(page->analysis->arena, struct form_state, forms->count + 1);
+    for (size_t i = 0; states && i < BUF_COUNT(&forms->fields, struct control); i++) {
         const struct control *field = &BUF_ITEMS(&forms->fields, struct control)[i];
         bool typed = span_ieq(control_value(page, field, SPAN("type")), SPAN("password"));
-        if (!typed && !is_masked(page, &masks, field))
+        if (!typed && !is_masked(page, masks, field))
             continue;
-        forms->password_fields++;
+        ++*count;
         struct form_state *state = &states[owner(page, field)];
-        if (!state->field)
-            *state = (struct form_state){.field = field, .masked = !typed};
+        if (!state->field.source.ptr)
+            *state = (struct form_state){.field = *field, .masked = !typed};
     }
+    return states;
 }
 
 static void emit_form(struct page *page, const struct form_state *state,
@@ -191,24 +202,88 @@ static void emit_form(struct page *page, const struct form_state *state,
     analysis_emit(page->analysis, &fact.fact);
 }
 
+/* Lists the forms and controls anew, as the whole stack of open elements ties them together. */
+static void list_by_nesting(struct page *page, unsigned variant) {
+    struct forms *forms = &page->forms;
+    forms->targets.len = forms->fields.len = 0;
+    forms->count = 0;
+    table_free(&forms->by_id);
+    forms->by_id = table_on(page->analysis->arena);
+    struct nesting nesting;
+    nesting_start(&nesting, page, analysis_bytes(page->analysis), variant);
+    nesting_find_controls(&nesting);
+    const struct owned *owned = BUF_ITEMS(&nesting.controls, struct owned);
+    for (size_t i = 0; i < BUF_COUNT(&nesting.controls, struct owned); i++) {
+        struct token tag;
+        tokenizer_next(&(struct tokenizer){.text = owned[i].source}, &tag);
+        forms->current = owned[i].form;
+        forms->count = size_max(forms->count, forms->current);
+        if (tag.element == ELEMENT_FORM)
+            forms_open(page, &tag);
+        else if (tag_has(&tag, ATTRIBUTE_FORMACTION))
+            forms_add_target(page, &tag, tag.attributes[ATTRIBUTE_FORMACTION].value);
+        if (tag.element == ELEMENT_INPUT)
+            forms_input(page, &tag);
+    }
+    nesting_free(&nesting);
+}
+
+/* Misnested tags can keep a field in a form that seems closed. `unpaired` has the tags that submit
+ * to another site and seem to have no password. Gives whether any has one after all. */
+static bool pair_by_nesting(struct page *page, const struct masks *masks, struct table *unpaired) {
+    struct forms *forms = &page->forms;
+    bool paired = false;
+    for (unsigned variant = 0; variant < NESTING_VARIANTS; variant++) {
+        list_by_nesting(page, variant);
+        const struct form_state *states = find_passwords(page, masks, &(size_t){0});
+        for (size_t i = 0; states && i < BUF_COUNT(&forms->targets, struct form_target); i++) {
+            const struct form_target *target = &BUF_ITEMS(&forms->targets, struct form_target)[i];
+            const struct form_state *state = &states[owner(page, &target->control)];
+            struct table_entry *entry =
+                state->field.source.ptr ? table_put(unpaired, target->control.source) : NULL;
+            if (entry && entry->value) {
+                emit_form(page, state, &target->control, page_value(page, target->raw));
+                entry->value = NULL;
+                paired = true;
+            }
+        }
+    }
+    return paired;
+}
+
+static void note_unpaired(struct page *page, struct table *unpaired,
+                          const struct form_target *target) {
+    struct target place = page_target(page, page_value(page, target->raw));
+    bool elsewhere = place.remote ? !place.same_site : span_eq(place.scheme, SPAN("mailto"));
+    struct table_entry *entry = elsewhere ? table_put(unpaired, target->control.source) : NULL;
+    if (entry)
+        entry->value = unpaired;
+}
+
 void forms_finish(struct page *page) {
     struct forms *forms = &page->forms;
     if (!forms->fields.len)
         return;
-    struct form_state *states =
-        ARENA_ARRAY(page->analysis->arena, struct form_state, forms->count + 1);
-    if (!states)
+    struct masks masks = {.names = table_on(page->analysis->arena)};
+    for (size_t i = 0; i < BUF_COUNT(&forms->styles, span); i++)
+        read_masks(page, &masks, BUF_ITEMS(&forms->styles, span)[i]);
+    struct form_state *states = find_passwords(page, &masks, &forms->password_fields);
+    if (!forms->password_fields)
         return;
-    find_passwords(page, states);
+    struct table unpaired = table_on(page->analysis->arena);
     for (size_t i = 0; i < BUF_COUNT(&forms->targets, struct form_target); i++) {
         const struct form_target *target = &BUF_ITEMS(&forms->targets, struct form_target)[i];
         struct form_state *state = &states[owner(page, &target->control)];
-        if (state->field) {
+        if (state->field.source.ptr) {
             emit_form(page, state, &target->control, page_value(page, target->raw));
             state->submitted = true;
+        } else if (!page->xml) {
+            note_unpaired(page, &unpaired, target);
         }
     }
-    for (size_t i = 0; i <= forms->count; i++)
-        if (states[i].field && !states[i].submitted)
-            emit_form(page, &states[i], states[i].field, NO_SPAN);
+    size_t count = forms->count;
+    states[0].submitted |= unpaired.count && pair_by_nesting(page, &masks, &unpaired);
+    for (size_t i = 0; i <= count; i++)
+        if (states[i].field.source.ptr && !states[i].submitted)
+            emit_form(page, &states[i], &states[i].field, NO_SPAN);
 }

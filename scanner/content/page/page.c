@@ -353,7 +353,7 @@ void page_end_tag(struct page *page, const struct token *tag) {
     if (tag->element == ELEMENT_A)
         links_close(page);
     else if (tag->element == ELEMENT_FORM)
-        page->forms.current = 0;
+        forms_close(page);
     else if (tag->element == ELEMENT_NOSCRIPT)
         page->in_noscript = false;
     else if (tag->traits & OFFICE)

@@ -22,6 +22,7 @@ struct open_link {
 
 struct forms {
     size_t current, count; /* numbered from 1; 0 is no form */
+    size_t unclosed;       /* in XML, where forms can nest */
     struct buf targets, fields, styles;
     struct table by_id;
     size_t password_fields;

@@ -47,6 +47,7 @@ void styles_sheet(struct page *page, span text, size_t offset);
 
 /* forms.c */
 void forms_open(struct page *page, const struct token *tag);
+void forms_close(struct page *page);
 void forms_input(struct page *page, const struct token *tag);
 void forms_add_target(struct page *page, const struct token *tag, span raw);
 void forms_add_style(struct page *page, span sheet);
