@@ -179,7 +179,7 @@ void layer_take(void *context, const struct candidate *candidate) {
         mark_difference(readings, entity, candidate->body, decoded.bytes);
     if ((is_new && !is_multipart) || joins_anew)
         scan_candidate(layer, candidate, &decoded, entity ? entity->part : layer->part);
-    if (is_new && decoded.bytes.len != candidate->body.len &&
+    if (is_new && decoded.bytes.len != candidate->body.len && !readings->scan->later_messages.len &&
         (is_multipart || stays_legible(candidate)) &&
         span_icontains(decoded.bytes, SPAN("content-")))
         salvage_decoded(layer, &decoded, entity);
@@ -217,6 +217,8 @@ void layer_salvage(struct layer *layer) {
                               .offer = layer_take,
                               .context = layer};
     while (!salvage.exhausted && salvage_find(&salvage)) {
+        if (span_offset(scan->later_messages, span_from(salvage.text, salvage.at)) != NO_OFFSET)
+            break;
         const struct mime_entity *entity = layer_entity_at(layer, salvage.at);
         struct salvage_block block;
         if (pass_plain_entity(layer, entity, &salvage) || !salvage_read(&salvage, &block))

@@ -1,6 +1,7 @@
 /* One run of the pipeline, as its stages share it:
  *
  *   scanner.c   the input, and the report's opening and close
+ *   mailbox.c   an input that may be one message or several
  *   message.c   a MIME tree: its checks, leaves and filler
  *   readings.c  what other readers find in that tree
  *   layer.c     which of that is new, and where in the tree it belongs
@@ -36,6 +37,9 @@ struct scan {
     struct table known; /* content that other readings need not scan, by each way of reading it */
     size_t salvage_work_left;
     unsigned pass;
+    /* Set while a mailbox's first message is read on through these. They have scans of their own,
+     * so neither their MIME nor the faults that they are to the first message count. */
+    span later_messages;
 };
 
 /* A part's decoded bytes, with all that is said of them. */
@@ -76,6 +80,9 @@ unsigned scan_text(struct body_host *host, const struct analysis *analysis, cons
 /* Scans the message that starts at `head.offset`, with `part` as its top entity. */
 void scan_message(struct scan *scan, struct part *part, const struct region *region,
                   struct mime_head head);
+/* The same, as a new child of `parent`. */
+void scan_nested_message(struct scan *scan, struct part *parent, const struct region *region,
+                         struct mime_head head);
 
 /* Scans a file that is itself a MIME message as a file: its type against its names, and as the
  * page, script or archive that they call it. */

@@ -16,6 +16,7 @@ struct slot {
     struct batch *batch;
     struct job job;
     struct input input;
+    struct scan_options options;
     struct summary_input outcome;
     struct buf report; /* while it waits for earlier inputs */
     size_t held;       /* its share of the batch's */
@@ -105,11 +106,17 @@ static void job_done(struct job *job, const struct job_result *result) {
     }
     slot->outcome.gap_reasons = result->gap_reasons | (changed ? 1U << GAP_UNREADABLE : 0);
     slot->unexplained = changed || (result->abandoned && !batch->client->explains_faults);
-    record(slot, result);
-    if (slot->outcome.number == batch->delivered + 1)
-        deliver(slot, result->output);
-    else
-        buf_add(&slot->report, result->output);
+    /* A mailbox is reported as one message only if that reading has something to say. */
+    if (slot->input.reading != MAILBOX_AS_MESSAGE && result->verdict == VERDICT_CLEAN &&
+        !result->fails) {
+        slot->delivered = true;
+    } else {
+        record(slot, result);
+        if (slot->outcome.number == batch->delivered + 1)
+            deliver(slot, result->output);
+        else
+            buf_add(&slot->report, result->output);
+    }
     batch->out_of_memory |= slot->report.failed;
     batch->descriptors -= slot->input.descriptor >= 0;
     input_close(&slot->input);
@@ -160,6 +167,8 @@ static void submit(struct batch *batch, struct slot *slot) {
     const struct batch_client *client = batch->client;
     const struct input *input = &slot->input;
     span path = buf_span(&input->path);
+    slot->options = batch->call->scan;
+    slot->options.mailbox = input->reading;
     slot->job = (struct job){
         .input = {.bytes = input->descriptor < 0 ? buf_span(&input->bytes) : NO_SPAN,
                   .path = path,
@@ -168,7 +177,7 @@ static void submit(struct batch *batch, struct slot *slot) {
                   .message_line = input->message_line},
         .descriptor = input->descriptor,
         .length = input->size,
-        .options = &batch->call->scan,
+        .options = &slot->options,
         .render = client->render,
         .rules = client->rules,
         .done = job_done,
@@ -251,7 +260,8 @@ bool batch_run(const struct invocation *call, const struct batch_client *client,
     }
     /* Or the heap would shrink and grow again with each wave of inputs. */
     mallopt(M_TRIM_THRESHOLD, WINDOW_BYTES);
-    inputs_start(&batch.inputs, call, (struct idler){drain, &batch});
+    bool only_judges = call->scan.mode == MODE_SCAN && !client->part && !client->fact;
+    inputs_start(&batch.inputs, call, only_judges, (struct idler){drain, &batch});
     run(&batch);
     pool_free(batch.pool);
     while (batch.delivered < batch.started)

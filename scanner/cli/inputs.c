@@ -18,9 +18,12 @@ enum {
     SEPARATOR_LEAD = 2,         /* and before the line break that precedes it */
 };
 
-void inputs_start(struct inputs *inputs, const struct invocation *call, struct idler idler) {
-    *inputs =
-        (struct inputs){.call = call, .stream = {.idler = idler, .window = buf_on(call->arena)}};
+void inputs_start(struct inputs *inputs, const struct invocation *call, bool reads_across,
+                  struct idler idler) {
+    *inputs = (struct inputs){.call = call,
+                              .reads_across = reads_across,
+                              .copy = -1,
+                              .stream = {.idler = idler, .window = buf_on(call->arena)}};
     paths_start(&inputs->paths, call, idler);
     fstat(STDOUT_FILENO, &inputs->output);
 }
@@ -33,6 +36,7 @@ static void close_file(int descriptor) {
 void inputs_stop(struct inputs *inputs) {
     if (inputs->in_mailbox || inputs->whole_is_due)
         close_file(inputs->stream.descriptor);
+    close_file(inputs->copy);
     buf_free(&inputs->stream.window);
     paths_stop(&inputs->paths);
 }
@@ -88,8 +92,16 @@ static bool move_to_memory_file(struct input *input) {
     return moved;
 }
 
+static void add_to_copy(struct inputs *inputs, span bytes) {
+    size_t limit = inputs->call->scan.limits.input;
+    bytes = span_sub(bytes, 0, limit - size_min(limit, inputs->stream.offset));
+    if (inputs->copy >= 0 && !inputs->copy_error && !write_fully(inputs->copy, bytes))
+        inputs->copy_error = errno;
+}
+
 static void take_from_stream(struct inputs *inputs, struct input *input, size_t size) {
     span bytes = span_sub(reader_pending(&inputs->stream), 0, size);
+    add_to_copy(inputs, bytes);
     reader_take(&inputs->stream, size);
     inputs->lines += inputs->in_mailbox ? span_count_byte(bytes, '\n') : 0;
     input->size += size;
@@ -123,6 +135,11 @@ static bool is_named_as_document(const struct path *path) {
     return path->kind == PATH_FILE && (typed || is_in_maildir(name));
 }
 
+/* Under any other name, only the content could say that it is a mailbox, and it cannot. */
+static bool is_read_across(const struct inputs *inputs) {
+    return inputs->reads_across && !span_iends(span_cstr(inputs->path.name), SPAN(".mbox"));
+}
+
 static bool is_to_be_split(const struct inputs *inputs, span start) {
     return !inputs->call->no_split && mbox_starts(start);
 }
@@ -130,10 +147,14 @@ static bool is_to_be_split(const struct inputs *inputs, span start) {
 static void end_stream(struct inputs *inputs, struct input *input) {
     if (inputs->stream.error)
         fail(input, "read", strerror(inputs->stream.error));
-    inputs->whole_is_due = input->message_index > 1 && is_named_as_document(&inputs->path);
+    inputs->whole_is_due =
+        input->message_index > 1 && (is_named_as_document(&inputs->path) || is_read_across(inputs));
     inputs->in_mailbox = false;
-    if (!inputs->whole_is_due)
-        close_file(inputs->stream.descriptor);
+    if (inputs->whole_is_due)
+        return;
+    close_file(inputs->stream.descriptor);
+    close_file(inputs->copy);
+    inputs->copy = -1;
 }
 
 /* The mailbox passes through a window, so its size does not matter. */
@@ -169,6 +190,9 @@ static void read_stream(struct inputs *inputs, struct input *input, int descript
     if (is_to_be_split(inputs, reader_pending(stream))) {
         inputs->in_mailbox = true;
         inputs->messages = inputs->lines = 0;
+        bool copies = may_block && is_read_across(inputs);
+        inputs->copy = copies ? memfd_create("mailbox", MFD_CLOEXEC) : -1;
+        inputs->copy_error = copies && inputs->copy < 0 ? errno : 0;
         read_message(inputs, input);
         return;
     }
@@ -183,7 +207,20 @@ static void read_mailbox_whole(struct inputs *inputs, struct input *input) {
     input->descriptor = inputs->stream.descriptor;
     input->size = inputs->stream.offset;
     input->whole_mailbox = true;
-    exceeds_limit(inputs, input);
+    if (inputs->copy >= 0) {
+        close_file(input->descriptor);
+        input->descriptor = inputs->copy;
+        inputs->copy = -1;
+    }
+    size_t limit = inputs->call->scan.limits.input;
+    if (inputs->copy_error) {
+        fail(input, "read", strerror(inputs->copy_error));
+    } else if (is_named_as_document(&inputs->path)) {
+        exceeds_limit(inputs, input);
+    } else {
+        input->reading = input->size > limit ? MAILBOX_ACROSS_START : MAILBOX_ACROSS;
+        input->size = size_min(input->size, limit);
+    }
 }
 
 static void read_file(struct inputs *inputs, struct input *input, int descriptor) {

@@ -13,7 +13,8 @@ struct input {
     size_t size;
     size_t message_index, message_offset, message_line;
     bool only_message;
-    bool whole_mailbox; /* read as one document, after its messages */
+    bool whole_mailbox;           /* read as one document, after its messages */
+    enum mailbox_reading reading; /* of that */
     /* If `fault_kind` is set, the input cannot be scanned. */
     enum gap_reason fault_reason;
     const char *fault_kind;
@@ -29,11 +30,14 @@ struct inputs {
     struct stat output; /* a report that is written into a scanned folder is no input */
     struct path path;
     struct reader stream;
+    bool reads_across; /* any mailbox may be one message, whatever its name */
     bool in_mailbox, whole_is_due;
+    int copy, copy_error;   /* of a mailbox that cannot be read again: a file in memory, or -1 */
     size_t messages, lines; /* of the mailbox so far */
 };
 
-void inputs_start(struct inputs *inputs, const struct invocation *call, struct idler idler);
+void inputs_start(struct inputs *inputs, const struct invocation *call, bool reads_across,
+                  struct idler idler);
 /* False when there are no more. Else `input` must be released. */
 bool inputs_next(struct inputs *inputs, struct input *input);
 void inputs_stop(struct inputs *inputs);

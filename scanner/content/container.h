@@ -8,5 +8,7 @@
 /* Called for every part of a scan, since some containers show only in their declared type, in
  * their parent or inside text. True if the part's content is now all in its children. */
 bool container_analyse(const struct analysis *analysis, struct content_type detected);
+/* Whether a line of the text opens as uuencode, yEnc or BinHex does. */
+bool text_may_hold_attachment(span text);
 
 #endif

@@ -221,12 +221,12 @@ def test_an_mbox_gives_a_report_for_each_message(tmp_path):
 
 def test_a_separator_cannot_cut_up_a_file_that_programs_open_whole(tmp_path):
     documents = ["a/cur/17.M1.host:2,S", "a/new/18.M1.host", "a.EML", "a.doc"]
-    mailboxes = ["b", "b.mbox", "b.txt", "new/inbox", "renew/2020"]
-    folder = save(tmp_path / "in", dict.fromkeys(documents + mailboxes, CUT_MESSAGE))
+    others = ["b", "b.txt", "new/inbox", "renew/2020"]
+    folder = save(tmp_path / "in", dict.fromkeys([*documents, *others, "z.mbox"], CUT_MESSAGE))
     outcomes = [(report["input"].get("message_index"), report["verdict"])
                 for report in reports("scan", *specimens.pack(tmp_path), folder)]
     split = [(1, "clean"), (2, "clean")]
-    assert outcomes == [*split, (None, "dangerous")] * len(documents) + split * len(mailboxes)
+    assert outcomes == [*split, (None, "dangerous")] * len(documents + others) + split
 
 
 def test_no_split_takes_a_file_or_a_pipe_for_one_message(tmp_path):

@@ -3,6 +3,7 @@
 #include "scanner/base/codec.h"
 #include "scanner/base/loose_line.h"
 #include "scanner/base/uuencode.h"
+#include "scanner/content/container.h"
 #include "scanner/content/container/readers.h"
 
 static bool take_mode(span *heading) {
@@ -138,6 +139,13 @@ static void decode_all(const struct analysis *analysis, const struct encoding *e
         buf_free(&content);
         at = text.len - rest.len;
     }
+}
+
+bool text_may_hold_attachment(span text) {
+    for (size_t i = 0; i < COUNT_OF(encodings); i++)
+        if (loose_find_line(text, 0, encodings[i].opening) != NO_OFFSET)
+            return true;
+    return false;
 }
 
 void text_attachments_open(const struct analysis *analysis) {
