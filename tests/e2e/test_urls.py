@@ -85,6 +85,22 @@ def test_a_host_that_only_looks_like_a_service_is_not_unwrapped():
     assert set(indicators(scan(f'<a href="{link}">a</a>'), "url")) == {link}
 
 
+@pytest.mark.parametrize("step", ["/../", "/%2e%2E/", "\\..\\"])
+def test_a_path_that_leaves_the_service_is_not_unwrapped(step):
+    report = scan(f'<a href="https://www.google.com/url{step}a?q=https://example.com/">a</a>')
+    assert set(indicators(report, "domain")) == {"www.google.com"}
+
+
+@pytest.mark.parametrize("host, sent", [
+    ("a\u2061b.invalid", True), ("a\uffa0b.invalid", True), ("\u10a8.a.invalid", True),
+    ("a\U0001ccd8.invalid", True), ("exam\u2061ple.com", False), ("a\ufffd.invalid", False),
+], ids=range(6))
+def test_a_host_is_read_as_by_a_browser_with_a_newer_unicode(host, sent):
+    report = scan(f'<form action="https://{host}/"><input type=password>', "text/html; charset=utf-8",
+                  header="Content-Location: https://example.com/\r\n")
+    assert ("phish.foreign-action" in program.ids(report["findings"])) == sent
+
+
 def test_a_site_adds_its_own_service_and_its_own_servers(tmp_path):
     pack = tmp_path / "site.yaml"
     pack.write_text("- {list: link-rewriters, items: [links.example.org/go query to]}\n"

@@ -125,15 +125,14 @@ static bool label_mixes_scripts(span label) {
     return several && !mixes;
 }
 
-/* IDNA takes more than linear time, and only characters that it drops can make a name this long. */
-static span without_padding(struct arena *arena, span name) {
-    if (name.len <= MAX_UNICODE_NAME)
-        return name;
+/* A browser's Unicode may be newer than ICU's. It then drops every ignorable character, folds all
+ * capitals, and takes characters that ICU does not know, for which "_" stands here. */
+static span as_newer_unicode(struct arena *arena, span name) {
     struct buf kept = buf_on(arena);
     for (size_t at = 0; at < name.len && kept.len <= 3 * MAX_UNICODE_NAME;) {
-        size_t start = at;
-        if (!u_hasBinaryProperty(utf8_next(name, &at), UCHAR_DEFAULT_IGNORABLE_CODE_POINT))
-            buf_add(&kept, span_between(name, start, at));
+        UChar32 c = utf8_next(name, &at);
+        if (!u_hasBinaryProperty(c, UCHAR_DEFAULT_IGNORABLE_CODE_POINT))
+            buf_add_code_point(&kept, u_isdefined(c) ? (uint32_t)u_tolower(c) : '_');
     }
     return buf_span(&kept);
 }
@@ -160,6 +159,12 @@ static span apply_idna(struct host *host, struct arena *arena, span name) {
     for (span rest = span_of(unicode, (size_t)unicode_length); rest.len;)
         host->mixed_script |= label_mixes_scripts(span_cut(&rest, '.'));
     return arena_copy(arena, span_of(ascii, (size_t)length));
+}
+
+/* IDNA takes more than linear time, and only characters that it drops can make a name very long. */
+static span in_ascii(struct host *host, struct arena *arena, span name) {
+    span ascii = name.len <= MAX_UNICODE_NAME ? apply_idna(host, arena, name) : NO_SPAN;
+    return ascii.ptr ? ascii : apply_idna(host, arena, as_newer_unicode(arena, name));
 }
 
 /* Browsers and Windows let some punctuation through, which a wildcard in the DNS can answer for. A
@@ -217,7 +222,7 @@ static void describe(struct host *host, const struct analysis *analysis, span wr
     }
     span name = arena_lower(analysis->arena, percent_decoded(analysis->arena, written));
     if (span_skip_ascii(name, 0) < name.len || span_find(name, 0, SPAN("xn--")) != NO_OFFSET)
-        name = apply_idna(host, analysis->arena, without_padding(analysis->arena, name));
+        name = in_ascii(host, analysis->arena, name);
     name = without_final_dot(name);
     uint32_t address;
     if (read_ipv4(name, &address))

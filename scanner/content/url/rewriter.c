@@ -111,12 +111,22 @@ static span apply(struct arena *arena, const struct rewriter *rewriter, span res
     return NO_SPAN;
 }
 
+/* A browser resolves "..", and so asks the host for another page than the service's. */
+static bool climbs(struct arena *arena, span rest) {
+    span path =
+        percent_decoded(arena, span_sub(rest, 0, span_skip_to(rest, 0, '?', '#', '?', '#')));
+    return span_find(path, 0, SPAN("/..")) != NO_OFFSET ||
+           span_find(path, 0, SPAN("\\..")) != NO_OFFSET;
+}
+
 span rewriter_unwrap(const struct analysis *analysis, span host, span rest) {
     size_t count = 0;
     const span *entries = analysis->host->list(analysis, SPAN("link-rewriters"), &count);
     for (size_t i = 0; i < count; i++) {
         struct rewriter rewriter = read_entry(entries[i]);
-        if (!host_within(host, rewriter.domain) || !span_istarts(span_from(rest, 1), rewriter.path))
+        if (!host_within(host, rewriter.domain) ||
+            !span_istarts(span_from(rest, 1), rewriter.path) ||
+            (rewriter.path.len && rewriter.parameter.len && climbs(analysis->arena, rest)))
             continue;
         span link = url_clean(analysis->arena, apply(analysis->arena, &rewriter, rest));
         struct url_parts parts = url_split(link);
