@@ -76,6 +76,40 @@ def test_each_disguise_is_undone_in_each_use(tmp_path):
         assert "active.script-host-api" in program.ids(report["findings"]), script
 
 
+EXACT = {
+    "octal": "String.fromCharCode(%s)" % ",".join(f"0{byte:o}" for byte in CODE.encode()),
+    "prefixed": "String.fromCharCode(%s)" % ",".join(
+        (oct, bin)[byte % 2](byte) for byte in CODE.encode()),
+    "wrapped": f"String.fromCharCode({codes(byte + 65536 for byte in CODE.encode())})",
+    "trimmed": "+".join(f"' {piece} '.trim()" for piece in CODE.replace(" ", "\\x20").split("X"))
+               .replace("+", "+'X'+"),
+    "any case": "'%s'.replace(/q/gi, '')" % "Q".join(CODE),
+    "split by a pattern": "'%s'.split(/#/).join('')" % "#".join(CODE),
+    "idle pattern": f"'{CODE}'.toString(/e/g, '')",
+    "continued": "'%s'" % "\\\u2028".join(CODE),
+    "reversed": "'%s'.split('').reverse().join('').replace(/\u4e00/g, '')" % "\u4e00".join(CODE[::-1]),
+    "escaped": 'decodeURIComponent(escape(atob("%s")))' % b64(b'"%22/*";' + CODE.encode()),
+    "packed": "(function(p,a,c,k,e,d){return p})('0 1(\"2.3\")',4,4,"
+              "'new|ActiveXObject|WScript|Shell'.split('|'))",
+}
+
+
+@pytest.mark.parametrize("name", EXACT)
+def test_a_value_is_the_one_that_the_engine_gives(name):
+    data = page(f"eval({EXACT[name]})").replace(b"html", b"html; charset=utf-8", 1)
+    assert "active.script-host-api" in program.ids(program.scan(data)["findings"])
+
+
+def test_a_leading_zero_is_not_octal_in_vbscript():
+    script = "Execute " + " & ".join(f"Chr(0{byte})" for byte in VBSCRIPT.encode())
+    assert steps_to(program.scan(page(script, "vbscript")), VBSCRIPT.encode())
+
+
+def test_a_blank_that_is_not_trimmed_keeps_a_name_apart():
+    report = program.scan(page("""eval('new Active ' + 'XObject("WScript.Shell")'.trim())"""))
+    assert "active.script-host-api" not in program.ids(report["findings"])
+
+
 def test_disguises_are_undone_inside_each_other(tmp_path):
     generator = random.Random(1)
     scripts = []

@@ -164,7 +164,8 @@ static size_t visit_numbers(struct inspection *inspection, size_t done, size_t a
     if (codes.start >= inspection->text.len || is_seen(inspection, codes.start))
         return at;
     codes.source_size =
-        value_read_codes(inspection->arena, &codes, span_from(inspection->text, codes.start));
+        value_read_codes(inspection->arena, &codes, span_from(inspection->text, codes.start),
+                         inspection->script->language == SCRIPT_VBSCRIPT);
     codes.end = codes.start + codes.source_size;
     if (rises(codes.text) || span_at(inspection->text, codes.end) != ']')
         return size_max(at, codes.end);

@@ -7,6 +7,8 @@ enum operation {
     OP_CODES,
     OP_LIST,
     OP_SAME,
+    OP_ESCAPE,
+    OP_TRIM,
     OP_REVERSE,
     OP_SPLIT,
     OP_JOIN,
@@ -37,7 +39,7 @@ static const struct builtin functions[] = {
     {SPAN_INIT("String"), OP_SAME},
     {SPAN_INIT("CStr"), OP_SAME},
     {SPAN_INIT("CLng"), OP_SAME},
-    {SPAN_INIT("escape"), OP_SAME}, /* it only ever feeds a decoding call, which undoes it */
+    {SPAN_INIT("escape"), OP_ESCAPE},
     {SPAN_INIT("StrReverse"), OP_REVERSE},
 };
 
@@ -53,7 +55,7 @@ static const struct builtin methods[] = {
     {SPAN_INIT("reverse"), OP_REVERSE}, {SPAN_INIT("toReversed"), OP_REVERSE},
     {SPAN_INIT("replace"), OP_REPLACE}, {SPAN_INIT("replaceAll"), OP_REPLACE_ALL},
     {SPAN_INIT("concat"), OP_CONCAT},   {SPAN_INIT("map"), OP_MAP},
-    {SPAN_INIT("toString"), OP_SAME},   {SPAN_INIT("trim"), OP_SAME},
+    {SPAN_INIT("toString"), OP_SAME},   {SPAN_INIT("trim"), OP_TRIM},
 };
 
 static enum operation find(const struct builtin *table, size_t count, span name) {
@@ -87,8 +89,11 @@ static void join(struct inspection *inspection, struct value *value, const struc
         spoil(value);
 }
 
+/* How a pattern is applied. */
+enum { EVERYWHERE = 1, ANY_CASE = 2 };
+
 static void replace(struct inspection *inspection, struct value *value, const struct value *old,
-                    const struct value *with, bool everywhere) {
+                    const struct value *with, unsigned flags) {
     if (value->kind != VALUE_TEXT || !is_known_text(old) || !old->text.len ||
         !is_known_text(with)) {
         spoil(value);
@@ -97,7 +102,8 @@ static void replace(struct inspection *inspection, struct value *value, const st
     span text = value->text;
     struct buf out = buf_on(inspection->arena);
     size_t at = 0, hit;
-    while ((everywhere || !at) && (hit = span_find(text, at, old->text)) != NO_OFFSET &&
+    while ((flags & EVERYWHERE || !at) &&
+           (hit = (flags & ANY_CASE ? span_ifind : span_find)(text, at, old->text)) != NO_OFFSET &&
            inspection_spend(inspection, with->text.len)) {
         buf_add(&out, span_between(text, at, hit));
         buf_add(&out, with->text);
@@ -112,9 +118,10 @@ static void replace(struct inspection *inspection, struct value *value, const st
 }
 
 /* A regular expression that matches only itself, such as /#/g or /\$\$/. */
-static struct value plain_pattern(struct arena *arena, span regex, bool *everywhere) {
+static struct value plain_pattern(struct arena *arena, span regex, unsigned *flags) {
     size_t close = span_rfind_byte(regex, '/');
-    *everywhere = span_find_byte(regex, close, 'g') != NO_OFFSET;
+    *flags = (span_find_byte(regex, close, 'g') == NO_OFFSET ? 0 : EVERYWHERE) |
+             (span_find_byte(regex, close, 'i') == NO_OFFSET ? 0 : ANY_CASE);
     struct buf text = buf_on(arena);
     for (size_t at = 1; at < close; at++) {
         bool escaped = regex.ptr[at] == '\\';
@@ -126,15 +133,18 @@ static struct value plain_pattern(struct arena *arena, span regex, bool *everywh
     return (struct value){.text = buf_span(&text)};
 }
 
-static void replace_pattern(struct parser *parser, struct value *value) {
-    bool everywhere;
+static void apply_pattern(struct parser *parser, enum operation operation, struct value *value) {
+    unsigned flags;
     struct value old = plain_pattern(parser->inspection->arena,
-                                     lexeme_text(parser->lexer.text, &parser->next), &everywhere);
+                                     lexeme_text(parser->lexer.text, &parser->next), &flags);
     parser_advance(parser);
     parser_take(parser, ',');
     struct arguments rest;
     evaluate_arguments(parser, &rest);
-    replace(parser->inspection, value, &old, &rest.values[0], everywhere);
+    if (operation == OP_SPLIT)
+        split(parser->inspection, value, flags & ANY_CASE ? &UNKNOWN_VALUE : &old);
+    else
+        replace(parser->inspection, value, &old, &rest.values[0], flags);
 }
 
 static void concatenate(struct inspection *inspection, struct value *value,
@@ -179,7 +189,12 @@ static void apply(struct inspection *inspection, enum operation operation, struc
     } else if (operation == OP_JOIN) {
         join(inspection, value, &arguments[0]);
     } else if (operation == OP_REPLACE || operation == OP_REPLACE_ALL) {
-        replace(inspection, value, &arguments[0], &arguments[1], operation == OP_REPLACE_ALL);
+        replace(inspection, value, &arguments[0], &arguments[1],
+                operation == OP_REPLACE_ALL ? EVERYWHERE : 0);
+    } else if (operation == OP_ESCAPE) {
+        value_escape_percent(inspection->arena, value);
+    } else if (operation == OP_TRIM && is_known_text(value)) {
+        value->text = span_trim(value->text);
     }
 }
 
@@ -226,9 +241,10 @@ bool call_method(struct parser *parser, span name, struct value *value) {
         value->source_size ? find(methods, COUNT_OF(methods), name) : OP_NONE;
     if (operation == OP_NONE || (operation == OP_MAP && value->kind != VALUE_CODES))
         return false;
-    if (parser->next.kind == LEXEME_REGEX && operation != OP_SPLIT) {
+    if (parser->next.kind == LEXEME_REGEX &&
+        (operation == OP_SPLIT || operation == OP_REPLACE || operation == OP_REPLACE_ALL)) {
         if (inspection_spend(parser->inspection, value->text.len))
-            replace_pattern(parser, value);
+            apply_pattern(parser, operation, value);
         return true;
     }
     size_t start = parser->next.start;

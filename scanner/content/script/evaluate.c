@@ -136,8 +136,8 @@ static bool take_plain_codes(struct parser *parser, unsigned char closer, struct
     struct inspection *inspection = parser->inspection;
     size_t start = parser->next.start;
     struct value codes = {.kind = VALUE_CODES, .start = start};
-    codes.source_size =
-        value_read_codes(inspection->arena, &codes, span_from(inspection->text, start));
+    codes.source_size = value_read_codes(inspection->arena, &codes,
+                                         span_from(inspection->text, start), parser->lexer.basic);
     codes.end = start + codes.source_size;
     if (!inspection_spend(inspection, codes.source_size) ||
         span_at(inspection->text, codes.end) != closer)
@@ -158,8 +158,8 @@ struct value evaluate_list(struct parser *parser, unsigned char closer) {
         struct value item = evaluate(parser);
         value_absorb(&list, &item);
         list.partial |= item.partial || item.kind == VALUE_LIST;
-        if (item.kind == VALUE_NUMBER)
-            value_add_code(&codes, &list, item.number);
+        if (item.kind == VALUE_NUMBER) /* fromCharCode keeps 16 bits */
+            value_add_code(&codes, &list, item.number & UINT16_MAX);
         else if (item.kind == VALUE_CODES && inspection_spend(parser->inspection, item.text.len))
             buf_add(&codes, item.text);
         span *slot = item.kind == VALUE_TEXT ? BUF_PUSH(&items, span) : NULL;
@@ -233,7 +233,8 @@ static struct value evaluate_number(struct parser *parser) {
                           .end = digits.end,
                           .source_size = digits.end - digits.start};
     parser_advance(parser);
-    return read_script_number(lexeme_text(parser->lexer.text, &digits), &value.number)
+    return read_script_number(lexeme_text(parser->lexer.text, &digits), parser->lexer.basic,
+                              &value.number)
                ? value
                : UNKNOWN_VALUE;
 }

@@ -19,7 +19,10 @@ static bool take_outline(struct parser *parser) {
         return false;
     while (parser_skip(parser, MAX_DECODER_LEXEMES) && parser_take(parser, ',')) {
     }
-    return parser_take(parser, '}') && parser_take(parser, '(');
+    if (!parser_take(parser, '}'))
+        return false;
+    parser_take(parser, ')'); /* if the function stands in brackets of its own */
+    return parser_take(parser, '(');
 }
 
 #define DIGIT(c)                                                                                   \

@@ -72,7 +72,7 @@ static void decode(struct arena *arena, struct value *value, enum encoding encod
     } else if (encoding == ENCODING_PERCENT) {
         value_decode_percent(arena, value);
     } else {
-        value_read_codes(arena, value, value->text);
+        value_read_codes(arena, value, value->text, true);
         value_add_step(value, STEP_CODES);
     }
 }

@@ -1,6 +1,7 @@
 #include "scanner/content/script/value.h"
 
 #include "scanner/base/codec.h"
+#include "scanner/base/simd.h"
 
 enum { STEP_BITS = 4, STEP_MASK = 15, FIRST_STEP_SHIFT = 60 };
 
@@ -96,8 +97,11 @@ static void add_letter_escape(struct buf *out, span text, size_t *at) {
     static const span letters = SPAN_INIT("bfnrtv"), controls = SPAN_INIT("\b\f\n\r\t\v");
     unsigned char c = text.ptr[(*at)++];
     size_t index = span_find_byte(letters, 0, c);
+    span rest = span_from(text, *at - 1);
     if (c == '\r')
         *at += span_at(text, *at) == '\n';
+    else if (span_starts(rest, SPAN("\u2028")) || span_starts(rest, SPAN("\u2029")))
+        *at += 2;
     else if (c != '\n')
         buf_add_byte(out, index == NO_OFFSET ? c : controls.ptr[index]);
 }
@@ -144,19 +148,32 @@ struct value value_of_literal(struct arena *arena, const struct script_lexer *le
     return value;
 }
 
-static bool read_number_at(span text, size_t *at, uint32_t *number) {
-    span rest = span_from(text, *at);
-    bool hex = span_istarts(rest, SPAN("0x")) || span_istarts(rest, SPAN("&h"));
-    *at += hex ? 2 : 0;
-    return read_digits(text, at, hex ? 16 : 10, 1, hex ? 8 : 9, number);
+static bool read_number_at(span text, size_t *at, bool basic, uint32_t *number) {
+    unsigned char first = span_at(text, *at), letter = ascii_lower(span_at(text, *at + 1));
+    if (first != '0' && first != '&')
+        return read_digits(text, at, 10, 1, 9, number);
+    int radix = letter == (first == '0' ? 'x' : 'h') ? 16
+                : letter == 'o'                      ? 8
+                : letter == 'b'                      ? 2
+                                                     : 0;
+    if (radix) {
+        *at += 2;
+        return read_digits(text, at, radix, 1, SIZE_MAX, number);
+    }
+    size_t start = *at;
+    if (!basic && read_digits(text, at, 8, 1, SIZE_MAX, number) &&
+        !ascii_is_digit(span_at(text, *at)))
+        return true;
+    *at = start;
+    return read_digits(text, at, 10, 1, SIZE_MAX, number);
 }
 
-bool read_script_number(span digits, uint32_t *number) {
+bool read_script_number(span digits, bool basic, uint32_t *number) {
     size_t at = 0;
-    return read_number_at(digits, &at, number) && at == digits.len;
+    return read_number_at(digits, &at, basic, number) && at == digits.len;
 }
 
-size_t value_read_codes(struct arena *arena, struct value *value, span text) {
+size_t value_read_codes(struct arena *arena, struct value *value, span text, bool basic) {
     struct buf out = buf_on(arena);
     size_t taken = 0;
     for (bool more = true; more;) {
@@ -164,7 +181,7 @@ size_t value_read_codes(struct arena *arena, struct value *value, span text) {
         bool negative = span_at(text, at) == '-';
         at += negative;
         uint32_t code;
-        if (!read_number_at(text, &at, &code) || code > (negative ? 128 : UINT8_MAX))
+        if (!read_number_at(text, &at, basic, &code) || code > (negative ? 128 : UINT8_MAX))
             break;
         value_add_code(&out, value, (negative ? 256 - code : code) & UINT8_MAX);
         at = script_skip_blanks(text, at);
@@ -239,6 +256,22 @@ void value_decode_percent(struct arena *arena, struct value *value) {
     value->certain = certain;
 }
 
+void value_escape_percent(struct arena *arena, struct value *value) {
+    span rest = value->text;
+    size_t first = span_find_byte(rest, 0, '%');
+    if (first == NO_OFFSET || value->kind != VALUE_TEXT)
+        return;
+    struct buf out = buf_on(arena);
+    for (size_t at; (at = span_find_byte(rest, 0, '%')) != NO_OFFSET;
+         rest = span_from(rest, at + 1)) {
+        buf_add(&out, span_sub(rest, 0, at));
+        buf_add(&out, SPAN("%25"));
+    }
+    buf_add(&out, rest);
+    value->text = buf_keep(&out);
+    value->certain = size_min(value->certain, first);
+}
+
 static void reverse_items(struct arena *arena, struct value *value) {
     span *items = ARENA_ARRAY(arena, span, value->count + 1);
     value->count = items ? value->count : 0;
@@ -246,6 +279,12 @@ static void reverse_items(struct arena *arena, struct value *value) {
         items[i] = value->items[value->count - 1 - i];
     value->items = items;
     value_add_step(value, STEP_REVERSE);
+}
+
+static bool is_as_written(const struct value *value) {
+    return !value_has_step(value, STEP_ESCAPES) && !value_has_step(value, STEP_PERCENT) &&
+           !value_has_step(value, STEP_CODES) && !value_has_step(value, STEP_BASE64) &&
+           !value_has_step(value, STEP_HEX);
 }
 
 void value_reverse(struct arena *arena, struct value *value) {
@@ -259,6 +298,13 @@ void value_reverse(struct arena *arena, struct value *value) {
     out.len = room ? text.len : 0;
     for (size_t at = 0; at < out.len; at++)
         room[at] = text.ptr[text.len - 1 - at];
+    /* Such text is UTF-8, whose characters keep their bytes in order. */
+    for (size_t at = is_as_written(value) ? 0 : text.len, end;
+         (at = span_skip_ascii(text, at)) < out.len; at = end) {
+        end = at;
+        utf8_next(text, &end);
+        memcpy(room + text.len - end, text.ptr + at, end - at);
+    }
     set_text(value, &out, STEP_REVERSE);
 }
 

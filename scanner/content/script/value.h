@@ -57,16 +57,18 @@ struct value value_of_literal(struct arena *arena, const struct script_lexer *le
                               const struct lexeme *literal);
 /* Undoes the backslash escapes of JavaScript. With `utf8`, every code becomes UTF-8. */
 void value_unescape(struct arena *arena, struct value *value, bool utf8);
-/* Decimal, or hex after "0x" or "&H". */
-bool read_script_number(span digits, uint32_t *number);
+/* Decimal, or in the radix that its start names. `basic` says that "010" is ten. */
+bool read_script_number(span digits, bool basic, uint32_t *number);
 void value_add_code(struct buf *text, struct value *value, uint32_t code);
 /* Reads numbers from -128 to 255 with commas between them, and gives how much of `text` it took. */
-size_t value_read_codes(struct arena *arena, struct value *value, span text);
+size_t value_read_codes(struct arena *arena, struct value *value, span text, bool basic);
 
 /* These change the value in place. What they cannot work out becomes partial. */
 void value_decode_base64(struct arena *arena, struct value *value);
 void value_decode_hex(struct arena *arena, struct value *value);
 void value_decode_percent(struct arena *arena, struct value *value);
+/* As much of `escape` as a decoding call needs to undo it. */
+void value_escape_percent(struct arena *arena, struct value *value);
 void value_reverse(struct arena *arena, struct value *value);
 void value_split(struct arena *arena, struct value *value, span separator);
 /* Joins a list. The length of the result is known beforehand from value_joined_size. */
