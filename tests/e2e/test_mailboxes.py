@@ -44,7 +44,7 @@ ORDINARY = [
     entry(b"", b"Plain text"), entry(HTML, b"<p>Minutes</p>"),
     entry(HTML + b"Content-Transfer-Encoding: base64\n", base64.encodebytes(b"<p>Minutes</p>")),
     entry(HTML + b"Content-Transfer-Encoding: quoted-printable\n", b"<p id=3Da>Minutes</p>"),
-    FROM + mail.with_attachment(b"a.txt", b"text/plain", b"Text. " * 99).replace(b"\r", b"") + b"\n",
+    FROM + mail.with_attachment(b"a.txt", b"text/plain", b"Text. " * 99) + b"\n",
 ]
 MAILBOXES = [b"".join(ORDINARY[at:] + ORDINARY[:at]) for at in range(len(ORDINARY))]
 

@@ -87,7 +87,8 @@ EXACT = {
     "split by a pattern": "'%s'.split(/#/).join('')" % "#".join(CODE),
     "idle pattern": f"'{CODE}'.toString(/e/g, '')",
     "continued": "'%s'" % "\\\u2028".join(CODE),
-    "reversed": "'%s'.split('').reverse().join('').replace(/\u4e00/g, '')" % "\u4e00".join(CODE[::-1]),
+    "reversed": "'%s'.split('').reverse().join('').replace(/\u4e00/g, '')"
+                % "\u4e00".join(CODE[::-1]),
     "escaped": 'decodeURIComponent(escape(atob("%s")))' % b64(b'"%22/*";' + CODE.encode()),
     "packed": "(function(p,a,c,k,e,d){return p})('0 1(\"2.3\")',4,4,"
               "'new|ActiveXObject|WScript|Shell'.split('|'))",

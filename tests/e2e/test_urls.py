@@ -96,8 +96,8 @@ def test_a_path_that_leaves_the_service_is_not_unwrapped(step):
     ("a\U0001ccd8.invalid", True), ("exam\u2061ple.com", False), ("a\ufffd.invalid", False),
 ], ids=range(6))
 def test_a_host_is_read_as_by_a_browser_with_a_newer_unicode(host, sent):
-    report = scan(f'<form action="https://{host}/"><input type=password>', "text/html; charset=utf-8",
-                  header="Content-Location: https://example.com/\r\n")
+    report = scan(f'<form action="https://{host}/"><input type=password>',
+                  "text/html; charset=utf-8", header="Content-Location: https://example.com/\r\n")
     assert ("phish.foreign-action" in program.ids(report["findings"])) == sent
 
 
