@@ -51,7 +51,6 @@ struct part {
     span steps;     /* how it was unwrapped from its parent, such as "join > base64" */
     bool root;      /* of a multipart/related, or the only page */
     bool composite; /* a multipart or message, whose content is its children */
-    bool mailbox;   /* the input, if its children are messages in their own right */
     bool hidden;    /* bytes that no viewer shows */
     bool analysed;
     /* In the input. Where `in_input` is false, they are those of the nearest part that is. */

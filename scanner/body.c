@@ -4,7 +4,6 @@
 #include "scanner/base/simd.h"
 #include "scanner/content/container.h"
 #include "scanner/content/file/format.h"
-#include "scanner/mailbox.h"
 #include "scanner/mime/mbox.h"
 #include "scanner/readings.h"
 #include "scanner/structure.h"
@@ -168,6 +167,24 @@ void scan_message_file(struct scan *scan, const struct body *body, struct mime_h
     arena_free(&scratch);
 }
 
+static void scan_nested_message(struct scan *scan, const struct body *body,
+                                const struct region *region, struct mime_head head) {
+    struct part *part = report_add_part(scan->report, body->part, "mime");
+    if (!part)
+        return;
+    part->profile = head.travelled ? PROFILE_MAIL : PROFILE_ARCHIVE;
+    scan_message(scan, part, region, head);
+}
+
+static void scan_mailbox(struct scan *scan, const struct body *body, struct arena *scratch) {
+    span bytes = body->region->bytes;
+    for (size_t at = 0, end; at < bytes.len && !budget_spent(scan->budget); at = end) {
+        end = mbox_next(bytes, at);
+        struct region message = region_slice(body->region, at, end - at);
+        scan_nested_message(scan, body, &message, mime_head_at_start(message.bytes, scratch));
+    }
+}
+
 /* Text that merely begins like a header, as a quoted mail or a delivery report does, is no message
  * unless its type, its name or a MIME field says so. */
 static struct mime_head find_message(const struct body *body, struct content_type detected,
@@ -233,7 +250,7 @@ static void search_for_message(struct scan *scan, const struct body *body,
     if (!head.found || may_quote)
         readings_salvage_file(scan, body);
     else if (is_junk || scan->counts.messages == before.messages)
-        scan_nested_message(scan, body->part, body->region, head);
+        scan_nested_message(scan, body, body->region, head);
     if (head.found && !is_junk)
         structure_emit_polyglot(scan, body, head.offset,
                                 scan->counts.office_pages > before.office_pages);
@@ -296,9 +313,9 @@ static struct scanned analyse_body(struct scan *scan, const struct body *body,
         scanned.classes = scan_text(&host, &analysis, types);
 
     if (is_mailbox)
-        mailbox_scan_messages(scan, part, body->region);
+        scan_mailbox(scan, body, scratch);
     else if (head.found)
-        scan_nested_message(scan, body->part, body->region, head);
+        scan_nested_message(scan, body, body->region, head);
     else if ((!opened || (scan->counts.messages == before.messages && !is_outlook(detected))) &&
              may_hide_message(scan, body, detected, types))
         search_for_message(scan, body, detected, before);

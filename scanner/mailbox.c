@@ -8,6 +8,12 @@
 /* How many times over the input may be searched for delimiters. */
 enum { SEARCH_FACTOR = 64 };
 
+enum spanning {
+    SPANS_NOTHING,
+    SPANS_BODY,  /* the first message's last body goes on to the end */
+    SPANS_PARTS, /* so does its header, or a multipart has further parts */
+};
+
 struct survey {
     struct scan *scan;
     const struct region *input;
@@ -103,9 +109,14 @@ static bool is_shown_as_written(const struct mime_entity *leaf) {
            (!charset || (charset_extends_ascii(charset) && !charset_hides_ascii(charset)));
 }
 
+static bool ends_header(const struct mime_entity *entity) {
+    span header = span_sub(entity->region->bytes, 0, entity->body_offset);
+    return span_ends(header, SPAN("\n\n")) || span_ends(header, SPAN("\n\r\n"));
+}
+
 static enum spanning spanning_of_first(struct survey *survey, const struct piece *first) {
     const struct mime_entity *top = first->top;
-    if (!top || has_parts_beyond(survey, first))
+    if (!top || !ends_header(top) || has_parts_beyond(survey, first))
         return SPANS_PARTS;
     if (top->closed && top->encoding <= ENCODING_BINARY &&
         !part_deviates(top->part, CHECK_MIME_DUPLICATE_FIELD))
@@ -118,56 +129,14 @@ static enum spanning spanning_of_first(struct survey *survey, const struct piece
     return is_plain && !text_may_hold_attachment(survey->input->bytes) ? SPANS_NOTHING : SPANS_BODY;
 }
 
-static bool is_unclosed_archive(const struct mime_entity *top) {
-    return top && !top->closed && span_eq(top->type, SPAN("multipart/related"));
-}
-
-enum spanning mailbox_spanning(struct scan *scan, const struct region *input) {
-    span bytes = input->bytes;
-    enum mailbox_reading reading = scan->options->mailbox;
-    if (reading == MAILBOX_AS_MESSAGE || !scan->facts || !mbox_starts(bytes))
-        return SPANS_PARTS;
-    if (mbox_next(bytes, 1) == bytes.len)
-        return reading == MAILBOX_BOTH_WAYS ? SPANS_PARTS : SPANS_NOTHING;
-    struct survey survey = {scan, input, size_mul(bytes.len, SEARCH_FACTOR)};
-    enum spanning spanning = SPANS_NOTHING;
-    /* Word finds a web archive behind any first message. Only a name shows that Word will open the
-     * input, and a gateway is told none. */
-    size_t end = reading == MAILBOX_BOTH_WAYS ? bytes.len : 1;
-    for (size_t at = 0; at < end && spanning != SPANS_PARTS && !budget_spent(scan->budget);) {
-        SCRATCH_ARENA(scratch, scan->budget);
-        struct piece piece;
-        piece_parse(&piece, input, at, &scratch);
-        if (!at)
-            spanning = spanning_of_first(&survey, &piece);
-        else if (is_unclosed_archive(piece.top) && has_parts_beyond(&survey, &piece))
-            spanning = SPANS_PARTS;
-        at = piece.end;
-        arena_free(&scratch);
-    }
-    return spanning;
-}
-
-void mailbox_scan_messages(struct scan *scan, struct part *parent, const struct region *region) {
+bool mailbox_prepare_across(struct scan *scan, const struct region *input) {
+    struct survey survey = {scan, input, size_mul(input->bytes.len, SEARCH_FACTOR)};
     SCRATCH_ARENA(scratch, scan->budget);
-    for (size_t at = 0, end; at < region->bytes.len && !budget_spent(scan->budget); at = end) {
-        end = mbox_next(region->bytes, at);
-        struct region message = region_slice(region, at, end - at);
-        scan_nested_message(scan, parent, &message, mime_head_at_start(message.bytes, &scratch));
-    }
+    struct piece first;
+    piece_parse(&first, input, 0, &scratch);
+    enum spanning spanning = spanning_of_first(&survey, &first);
+    if (spanning == SPANS_BODY)
+        scan->later_messages = span_from(input->bytes, first.end);
     arena_free(&scratch);
-}
-
-void mailbox_scan(struct scan *scan, const struct body *input, enum spanning spanning) {
-    struct part *top = input->part;
-    struct region whole = region_slice(input->region, 0, SIZE_MAX);
-    top->mailbox = top->composite = top->analysed = true;
-    top->size = whole.bytes.len;
-    if (scan->options->mailbox == MAILBOX_BOTH_WAYS)
-        mailbox_scan_messages(scan, top, &whole);
-    if (spanning != SPANS_BODY)
-        return;
-    scan->later_messages = span_from(whole.bytes, mbox_next(whole.bytes, 1));
-    scan_nested_message(scan, top, &whole, (struct mime_head){.found = true, .travelled = true});
-    scan->later_messages = NO_SPAN;
+    return spanning != SPANS_NOTHING;
 }

@@ -4,17 +4,8 @@
 
 #include "scanner/scan.h"
 
-/* What a program that takes the input for one message may show, and no message of it does. */
-enum spanning {
-    SPANS_NOTHING,
-    SPANS_BODY,  /* the first message's last body goes on to the end */
-    SPANS_PARTS, /* a multipart has further parts, or there is no cut: it is one message */
-};
-
-enum spanning mailbox_spanning(struct scan *scan, const struct region *input);
-/* For any but SPANS_PARTS: scans what the options ask for, as children of the input's part. */
-void mailbox_scan(struct scan *scan, const struct body *input, enum spanning spanning);
-/* Scans each message of an mbox as a child of `parent`. */
-void mailbox_scan_messages(struct scan *scan, struct part *parent, const struct region *region);
+/* Whether a program that takes the input for one message may show what none of its messages does.
+ * If that is only the rest of the first one's last body, `scan->later_messages` is set. */
+bool mailbox_prepare_across(struct scan *scan, const struct region *input);
 
 #endif

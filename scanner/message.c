@@ -193,7 +193,7 @@ static void scan_tree(struct scan *scan, const struct mime_tree *tree, const str
             if (entity->is_leaf)
                 scan_as_loaded(scan, entity, conformance, readings_of(readings, entity));
         readings_finish(readings, is_input);
-        if (scan->facts && !scan->later_messages.len)
+        if (scan->facts && !(is_input && scan->later_messages.len))
             scan_framing(scan, tree, readings);
         if (!is_input || tree->top->region->bytes.ptr != file->bytes.ptr)
             readings_record(readings);
@@ -239,15 +239,6 @@ void scan_message(struct scan *scan, struct part *part, const struct region *reg
         scan_tree(scan, &tree, region, is_input);
     if (!is_input)
         keep_labels(scan->report, part, first_reference, region->bytes);
-    if (scan->facts && !head.behind_format && !scan->later_messages.len)
+    if (scan->facts && !head.behind_format)
         scan_filler(scan, NULL, part, region, leading, "leading-data");
-}
-
-void scan_nested_message(struct scan *scan, struct part *parent, const struct region *region,
-                         struct mime_head head) {
-    struct part *part = report_add_part(scan->report, parent, "mime");
-    if (!part)
-        return;
-    part->profile = head.travelled ? PROFILE_MAIL : PROFILE_ARCHIVE;
-    scan_message(scan, part, region, head);
 }

@@ -80,9 +80,6 @@ unsigned scan_text(struct body_host *host, const struct analysis *analysis, cons
 /* Scans the message that starts at `head.offset`, with `part` as its top entity. */
 void scan_message(struct scan *scan, struct part *part, const struct region *region,
                   struct mime_head head);
-/* The same, as a new child of `parent`. */
-void scan_nested_message(struct scan *scan, struct part *parent, const struct region *region,
-                         struct mime_head head);
 
 /* Scans a file that is itself a MIME message as a file: its type against its names, and as the
  * page, script or archive that they call it. */

@@ -66,8 +66,7 @@ static span input_name(const struct scan_input *input) {
     return input->message_index > 1 || span_eq(name, SPAN("-")) ? NO_SPAN : name;
 }
 
-static void scan_input(struct scan *scan, const struct region *region, span name,
-                       enum spanning spanning) {
+static void scan_input(struct scan *scan, const struct region *region, span name) {
     struct report *report = scan->report;
     SCRATCH_ARENA(scratch, scan->budget);
     struct mime_head head = mime_head_until_mail(region->bytes, &scratch);
@@ -90,10 +89,7 @@ static void scan_input(struct scan *scan, const struct region *region, span name
             .part = top, .region = region, .claims = &claims, .base_url = scan->options->base_url};
         part_locate(top, region, 0, 0, region->bytes.len);
         if (is_message) {
-            if (spanning == SPANS_PARTS)
-                scan_message(scan, top, region, head);
-            else
-                mailbox_scan(scan, &body, spanning);
+            scan_message(scan, top, region, head);
             scan_message_file(scan, &body, head);
         } else {
             scan_body(scan, &body);
@@ -120,23 +116,14 @@ static void emit_gaps(struct scan *scan, const struct region *input) {
     }
 }
 
-/* Whether there is anything to scan. If something is left unread, the report says why. */
-static bool admit(struct scan *scan, const struct region *input, enum spanning *spanning) {
+/* Whether there is anything to scan. If not, the report says why. */
+static bool admit(struct scan *scan, const struct region *input) {
     struct report *report = scan->report;
     size_t size = input->bytes.len, limit = scan->options->limits.input;
-    enum mailbox_reading mailbox = scan->options->mailbox;
-    *spanning = size <= limit ? mailbox_spanning(scan, input) : SPANS_PARTS;
-    if (mailbox != MAILBOX_BOTH_WAYS && *spanning == SPANS_NOTHING)
-        return false;
-    if (size && size <= limit && mailbox != MAILBOX_ACROSS_START)
+    if (size && size <= limit)
         return true;
     struct site site = {report_add_part(report, NULL, "input"), input, 0};
-    if (mailbox == MAILBOX_ACROSS_START)
-        report_gap(report, GAP_LIMIT, "size", site,
-                   "The mailbox could be one message, and as that it is over the limit of %zu "
-                   "bytes.",
-                   limit);
-    else if (size)
+    if (size)
         report_gap(report, GAP_LIMIT, "size", site,
                    "The input has %zu bytes, which is over the limit of %zu.", size, limit);
     else
@@ -217,11 +204,11 @@ const struct report *scanner_run(struct scanner *scanner, const struct scan_inpu
             scan.facts = &observed.sink;
         }
     }
-    enum spanning spanning;
-    if (admit(&scan, &scanner->input, &spanning)) {
+    if ((!options->across_messages || mailbox_prepare_across(&scan, &scanner->input)) &&
+        admit(&scan, &scanner->input)) {
         if (scan.facts && ruleset_allows_by_hash(scanner->rules))
             scan_hash_input(&scan);
-        scan_input(&scan, &scanner->input, input_name(input), spanning);
+        scan_input(&scan, &scanner->input, input_name(input));
         if (scan.facts)
             scan_hash_input(&scan);
     }

@@ -5,18 +5,9 @@
 
 #include "rules/engine/engine.h"
 
-/* What is scanned of an input that starts as an mbox and has a later separator. */
-enum mailbox_reading {
-    MAILBOX_AS_MESSAGE,
-    MAILBOX_BOTH_WAYS,    /* each message, and what spans them if the whole is one */
-    MAILBOX_ACROSS,       /* only what spans them */
-    MAILBOX_ACROSS_START, /* likewise, but the input is only its start, up to the limit */
-};
-
 struct scan_options {
     enum scan_mode mode;
     enum profile profile;
-    enum mailbox_reading mailbox;
     struct limits limits;
     span base_url;
     const span *passwords;
@@ -25,7 +16,8 @@ struct scan_options {
     size_t ignore_count;
     bool md5, sha1;
     bool timings;
-    bool every_reading; /* also where nothing suggests that readers split */
+    bool every_reading;   /* also where nothing suggests that readers split */
+    bool across_messages; /* of a mailbox, only what none of its messages would show */
 };
 
 struct scan_input {

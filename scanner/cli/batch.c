@@ -107,8 +107,7 @@ static void job_done(struct job *job, const struct job_result *result) {
     slot->outcome.gap_reasons = result->gap_reasons | (changed ? 1U << GAP_UNREADABLE : 0);
     slot->unexplained = changed || (result->abandoned && !batch->client->explains_faults);
     /* A mailbox is reported as one message only if that reading has something to say. */
-    if (slot->input.reading != MAILBOX_AS_MESSAGE && result->verdict == VERDICT_CLEAN &&
-        !result->fails) {
+    if (slot->input.across_messages && result->verdict == VERDICT_CLEAN && !result->fails) {
         slot->delivered = true;
     } else {
         record(slot, result);
@@ -168,7 +167,7 @@ static void submit(struct batch *batch, struct slot *slot) {
     const struct input *input = &slot->input;
     span path = buf_span(&input->path);
     slot->options = batch->call->scan;
-    slot->options.mailbox = input->reading;
+    slot->options.across_messages = input->across_messages;
     slot->job = (struct job){
         .input = {.bytes = input->descriptor < 0 ? buf_span(&input->bytes) : NO_SPAN,
                   .path = path,

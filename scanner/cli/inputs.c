@@ -135,9 +135,11 @@ static bool is_named_as_document(const struct path *path) {
     return path->kind == PATH_FILE && (typed || is_in_maildir(name));
 }
 
-/* Under any other name, only the content could say that it is a mailbox, and it cannot. */
+/* Under any other name, only the content could say that it is a mailbox, and it cannot. No one
+ * message is as large as the limit. */
 static bool is_read_across(const struct inputs *inputs) {
-    return inputs->reads_across && !span_iends(span_cstr(inputs->path.name), SPAN(".mbox"));
+    return inputs->reads_across && inputs->stream.offset <= inputs->call->scan.limits.input &&
+           !span_iends(span_cstr(inputs->path.name), SPAN(".mbox"));
 }
 
 static bool is_to_be_split(const struct inputs *inputs, span start) {
@@ -212,15 +214,11 @@ static void read_mailbox_whole(struct inputs *inputs, struct input *input) {
         input->descriptor = inputs->copy;
         inputs->copy = -1;
     }
-    size_t limit = inputs->call->scan.limits.input;
-    if (inputs->copy_error) {
+    input->across_messages = !is_named_as_document(&inputs->path);
+    if (inputs->copy_error)
         fail(input, "read", strerror(inputs->copy_error));
-    } else if (is_named_as_document(&inputs->path)) {
+    else
         exceeds_limit(inputs, input);
-    } else {
-        input->reading = input->size > limit ? MAILBOX_ACROSS_START : MAILBOX_ACROSS;
-        input->size = size_min(input->size, limit);
-    }
 }
 
 static void read_file(struct inputs *inputs, struct input *input, int descriptor) {

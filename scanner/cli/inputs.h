@@ -13,8 +13,8 @@ struct input {
     size_t size;
     size_t message_index, message_offset, message_line;
     bool only_message;
-    bool whole_mailbox;           /* read as one document, after its messages */
-    enum mailbox_reading reading; /* of that */
+    bool whole_mailbox;   /* read as one document, after its messages */
+    bool across_messages; /* and only for what spans them */
     /* If `fault_kind` is set, the input cannot be scanned. */
     enum gap_reason fault_reason;
     const char *fault_kind;

@@ -50,9 +50,8 @@ void request_begin(struct request *request) {
     request_abandon(request);
     request->size = 0;
     request->bytes = buf_on(request->all->arena);
-    request->options = (struct scan_options){.profile = PROFILE_MAIL,
-                                             .mailbox = MAILBOX_BOTH_WAYS,
-                                             .limits = request->all->config->limits};
+    request->options =
+        (struct scan_options){.profile = PROFILE_MAIL, .limits = request->all->config->limits};
     request->job = (struct job){.input = {.bytes = SPAN(""), .path = SPAN("-")},
                                 .options = &request->options,
                                 .done = on_done,

@@ -1,4 +1,4 @@
-"""Inputs that may be a mailbox or one message, on the command line and at the daemon."""
+"""Inputs that may be a mailbox or one message."""
 
 import base64
 
@@ -32,6 +32,8 @@ SPANNING = {
                               b"a" + CUT + PAGE.replace(b"=", b"=3D").replace(b"<", b"=3C")),
     "base64": entry(HTML + b"Content-Transfer-Encoding: base64\n",
                     b"PHA+" + CUT + b"A=\n" + base64.encodebytes(b" " + PAGE)),
+    "header": entry(CUT[1:-1] + HTML + b"Content-Transfer-Encoding: base64\n",
+                    CUT + b"A=\n" + base64.encodebytes(PAGE)),
     "named": entry(b"Content-Type: text/plain; name=a.html\n", b"a" + CUT + b"Text " + PAGE),
     "unclosed": entry(MIXED, b"--a\n" + HTML + b"\n<p>a" + CUT + b"Text " + PAGE),
     "far close": entry(MIXED, b"--a\n" + HTML + b"\n" + b"<p>a\n" * 99000 + CUT + b"Text " + PAGE
@@ -69,23 +71,11 @@ def test_what_spans_a_false_separator_is_seen(tmp_path, daemon, name):
 
 
 @pytest.mark.parametrize("mailbox", MAILBOXES, ids=range(len(MAILBOXES)))
-def test_an_ordinary_mailbox_is_as_clean_as_its_messages(daemon, mailbox):
+def test_an_ordinary_mailbox_is_as_clean_as_its_messages(mailbox):
     batch = reports("scan", "-", stdin=mailbox)
     assert [report["verdict"] for report in batch] == ["clean"] * len(ORDINARY)
-    assert verdict_of(daemon, mailbox) == "clean"
 
 
-def test_the_daemon_judges_each_message_by_its_own_header(daemon):
-    assert verdict_of(daemon, entry(b"", b"Plain text") + entry(HTML, PAGE)) == "dangerous"
-
-
-def test_the_daemon_reads_a_cut_web_archive_behind_a_first_message(daemon):
-    archive = SPANNING["unclosed"].replace(b"mixed", b"related").replace(PAGE, b"\n--a\n" + HTML
-                                                                         + b"\n" + PAGE)
-    assert verdict_of(daemon, multipart(b"b") + archive) == "dangerous"
-
-
-@pytest.mark.parametrize("first, last", [(ORDINARY[0], "clean"), (ORDINARY[5], "incomplete")])
-def test_a_mailbox_over_the_limit_is_incomplete_only_if_a_body_runs_on(first, last):
-    batch = reports("scan", "--max-input", "1K", "-", stdin=first + ORDINARY[4] * 40)
-    assert [report["verdict"] for report in batch] == ["clean"] * (len(batch) - 1) + [last]
+def test_a_mailbox_may_be_larger_than_the_limit():
+    batch = reports("scan", "--max-input", "1K", "-", stdin=ORDINARY[5] * 40)
+    assert [report["verdict"] for report in batch] == ["clean"] * 40

@@ -11,7 +11,7 @@ bool page_is_attached(const struct page *page) {
     const struct part *part = page->analysis->document.part;
     if (part->profile != PROFILE_MAIL)
         return true;
-    for (; part->parent && !part->parent->mailbox; part = part->parent)
+    for (; part->parent; part = part->parent)
         if (part->filename.len)
             return true;
     return part->filename.len || !part->composite;
