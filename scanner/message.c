@@ -52,12 +52,12 @@ static void scan_leaf(struct scan *scan, const struct mime_tree *tree, struct mi
     SCRATCH_ARENA(scratch, scan->budget);
     const struct region *decoded = mime_decode(scan->report, tree, leaf, &scratch);
     if (decoded) {
+        conformance_check_body(conformance, leaf, decoded);
         struct claims claims = claims_on(&scratch);
         if (scan->facts)
             claims_add_entity(&claims, leaf);
         else
             claims_add(&claims.charsets, leaf->part->charset);
-        conformance_check_body(conformance, leaf, decoded);
         readings->scanned = scan_body(
             scan, &(struct body){
                       .part = leaf->part,

@@ -1,6 +1,8 @@
 #include "scanner/mime/claims.h"
 
 #include "scanner/mime/lone_field.h"
+#include "scanner/mime/readings/loose_labels.h"
+#include "scanner/mime/readings/splits.h"
 
 void claims_add(struct buf *list, span value) {
     if (value.len)
@@ -24,21 +26,15 @@ static void add_parsed(struct claims *claims, const struct mime_entity *entity) 
     add_params(claims, entity->type_params);
 }
 
-/* The type as far as it is well spelt, which is what a lenient reader goes by. */
-static span leading_type(struct arena *arena, span value) {
-    value = span_trim(value);
-    value = span_from(value, span_at(value, 0) == '"');
-    size_t len = 0;
-    while (len < value.len && value.ptr[len] > ' ' && !strchr("\"(,;", value.ptr[len]))
-        len++;
-    return arena_lower(arena, span_sub(value, 0, len));
-}
-
+/* Only the first few are compared, since a repeat costs no more than time. */
 static void copy_new_claims(struct buf *to, const struct buf *from) {
-    for (size_t i = 0; i < BUF_COUNT(from, span); i++) {
-        span value = BUF_ITEMS(from, const span)[i];
-        if (!span_eq(value, claims_first(to)))
-            claims_add(to, arena_copy(to->arena, value));
+    enum { COMPARED = 8 };
+    FOR_EACH(const span, value, from) {
+        bool is_new = true;
+        for (size_t i = 0; i < size_min(BUF_COUNT(to, span), COMPARED); i++)
+            is_new &= !span_eq(*value, BUF_ITEMS(to, const span)[i]);
+        if (is_new)
+            claims_add(to, arena_copy(to->arena, *value));
     }
 }
 
@@ -51,10 +47,12 @@ void claims_add_field(struct claims *claims, span name, span value) {
     const struct mime_entity *parsed = span_find_byte(value, 0, '=') == NO_OFFSET
                                            ? NULL
                                            : mime_parse_lone_field(&scratch, name, value);
-    if (is_type)
-        claims_add(&found.types, leading_type(&scratch, value));
-    if (parsed)
+    if (parsed) {
         add_parsed(&found, parsed);
+        loose_add_params(&found, value);
+    }
+    if (is_type)
+        loose_add_types(&found, value);
     copy_new_claims(&claims->types, &found.types);
     copy_new_claims(&claims->charsets, &found.charsets);
     copy_new_claims(&claims->names, &found.names);
@@ -65,9 +63,7 @@ void claims_add_entity(struct claims *claims, const struct mime_entity *entity) 
     claims_add(&claims->charsets, entity->part->charset);
     claims_add(&claims->names, entity->part->filename);
     add_parsed(claims, entity);
-    if (!part_deviates(entity->part, CHECK_MIME_DUPLICATE_FIELD) &&
-        !part_deviates(entity->part, CHECK_MIME_DUPLICATE_EXTENSION) &&
-        !part_deviates(entity->part, CHECK_TYPE_SYNTAX))
+    if (!splits_on_labels(entity))
         return;
     for (size_t i = 0; i < entity->field_count; i++)
         claims_add_field(claims, entity->fields[i].name, entity->fields[i].value);

@@ -55,10 +55,14 @@ static size_t check_high_octets(const struct subject *on, const struct mime_fiel
     return offset;
 }
 
+static bool has_params(const struct mime_field *field) {
+    return field->kind == FIELD_CONTENT_TYPE || field->kind == FIELD_CONTENT_DISPOSITION;
+}
+
 static void check_closed(const struct subject *on, const struct mime_field *field) {
     struct lexer lexer = lexer_on(field->value);
     /* Quotes and parentheses are plain text in a domain literal, which only parameters lack. */
-    bool params = field->kind == FIELD_CONTENT_TYPE || field->kind == FIELD_CONTENT_DISPOSITION;
+    bool params = has_params(field);
     unsigned char literal = params ? '(' : '[';
     while ((lexer.at = span_skip_to(lexer.text, lexer.at, '(', '"', literal, literal)) <
            lexer.text.len) {
@@ -71,6 +75,7 @@ static void check_closed(const struct subject *on, const struct mime_field *fiel
         bool comment = lex_comment(&lexer).len;
         if (!comment)
             lex_quoted(&lexer);
+        on->entity->traits |= comment && params ? TRAIT_DOUBTFUL_LABELS : 0U;
         if (lexer.unclosed)
             FAULT(on, HEADER_UNCLOSED, field->value_offset + start,
                   "The field %s ends inside the %s that starts with %s.", QUOTE(field->name),
@@ -161,8 +166,10 @@ void read_fields(const struct subject *on, const struct line_counts *counts) {
         size_t value_start = field->value_offset - entity->header_offset;
         if (mark < value_start)
             mark = span_find_byte(header, value_start, '?');
-        if (mark < value_start + field->value.len)
+        if (mark < value_start + field->value.len) {
             word = size_min(word, check_encoded_words(on, field));
+            on->entity->traits |= has_params(field) ? TRAIT_DOUBTFUL_LABELS : 0U;
+        }
         if (field->kind >= MIME_FIELD_KINDS)
             continue;
         if (firsts[field->kind])

@@ -54,7 +54,8 @@ enum mime_trait {
      * alphabet, line breaks and right padding at the end. Quoted-printable: a bad or cut escape,
      * or WSP between a soft break's "=" and its line break. */
     TRAIT_LOOSE_ENCODING = 1 << 7,
-    TRAIT_TRAILING_WSP = 1 << 8, /* set by mime_decode: it deleted WSP at the end of a line */
+    TRAIT_TRAILING_WSP = 1 << 8,    /* set by mime_decode: it deleted WSP at the end of a line */
+    TRAIT_DOUBTFUL_LABELS = 1 << 9, /* a comment or "?" stands among its type and parameters */
 };
 
 struct mime_entity {

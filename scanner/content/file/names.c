@@ -154,6 +154,12 @@ static void emit_conflict(const struct analysis *analysis, span name, span exten
     analysis_emit(analysis, &conflict.fact);
 }
 
+/* What a reader of tokens keeps of an unquoted name is no second name. */
+static bool is_cut_short(span name, span whole) {
+    unsigned char next = span_at(whole, name.len);
+    return span_starts(whole, name) && next && next != '.' && !ascii_is_alnum(next);
+}
+
 void names_analyse(const struct analysis *analysis, const span *names, size_t count) {
     span first = NO_SPAN, extension = NO_SPAN;
     for (size_t i = 0; i < count; i++) {
@@ -165,7 +171,8 @@ void names_analyse(const struct analysis *analysis, const span *names, size_t co
         if (!extension.len) {
             first = name.name;
             extension = name.extension;
-        } else if (name.extension.len && !span_eq(name.extension, extension)) {
+        } else if (name.extension.len && !span_eq(name.extension, extension) &&
+                   !is_cut_short(name.name, first)) {
             emit_conflict(analysis, first, extension, &name);
         }
     }

@@ -92,3 +92,26 @@ bool splits_on_content(const struct mime_entity *leaf) {
         leaf->encoding == ENCODING_QUOTED_PRINTABLE || leaf->encoding == ENCODING_BASE64;
     return leaf->traits & TRAIT_LOOSE_ENCODING || (line_based && leaf->traits & TRAIT_BARE_CR);
 }
+
+bool splits_on_labels(const struct mime_entity *entity) {
+    static const enum check checks[] = {
+        CHECK_MIME_DUPLICATE_FIELD,
+        CHECK_MIME_DUPLICATE_EXTENSION,
+        CHECK_TYPE_SYNTAX,
+        CHECK_DISPOSITION_SYNTAX,
+        CHECK_PARAM_SYNTAX,
+        CHECK_PARAM_MISSING_SEMICOLON,
+        CHECK_PARAM_UNQUOTED_SPECIAL,
+        CHECK_EXTPARAM_NAME_SYNTAX,
+        CHECK_EXTPARAM_SECTION_GAP,
+        CHECK_EXTPARAM_PREFIX,
+        CHECK_EXTPARAM_VALUE_SYNTAX,
+
+        CHECK_CHARSET_UNREGISTERED,
+        CHECK_HEADER_UNCLOSED,
+        CHECK_HEADER_NUL,
+        CHECK_HEADER_CONTROL_CHAR,
+        CHECK_LINE_BARE_CR,
+    };
+    return entity->traits & TRAIT_DOUBTFUL_LABELS || deviates(entity, checks, COUNT_OF(checks));
+}

@@ -18,5 +18,7 @@ enum boundary_spelling {
 enum boundary_spelling boundary_spelling(const struct mime_entity *entity);
 /* The offset of a NUL or a lone CR in the entity's header, or NO_OFFSET. */
 size_t header_control_byte(const struct mime_entity *entity);
+/* Whether readers may differ on its type, name or charset. */
+bool splits_on_labels(const struct mime_entity *entity);
 
 #endif
