@@ -172,6 +172,10 @@ READINGS: dict[str, Shape] = {
     "repeated encoding fields": mixed(
         "--b\n" + (BASE64 + "Content-Transfer-Encoding: quoted-printable\nx\n") * 300 + "\n",
         "QUJD=41§\n"),
+    "uuencode headers without bodies": disputed(
+        "", "Content-Transfer-Encoding: uue\n--b\nM" + "A" * 60 + "\n--b\n"),
+    "stray lines in uuencode": disputed("Content-Transfer-Encoding: uue\n\n", "begin\n§\n"),
+    "names in a comment": in_each_part("Content-Type: a/b (", '; name=a.b,§.c; name*1="', ""),
     "Content- headers": disputed("", "Content-Type: a/b\n\n§\n"),
     "encoded Content- headers": disputed("", BASE64 + "\n§\n"),
     "Content- headers of many types": disputed("", "Content-Type: text/§\n\n<p>\n"),
@@ -227,6 +231,9 @@ MARKUP: dict[str, Shape] = {
     "unclosed tags": html("", "<a "),
     "unclosed elements": html("", "<div hidden><b><svg>"),
     "stray end tags": html("", "<div>", "", "</x§>"),
+    "stray end tags in SVG": html("", "</b></div><svg>"),
+    "misnested form": html("<form action=//a.invalid></form><input type=password>", "<b>", "",
+                           "</i><div>"),
     "unclosed comments": html("", "<!--"),
     "conditional comments": html("", "<!--[if IE]><p>", "<![endif]-->"),
     "unclosed raw text": html("", "<noscript><style><title>"),

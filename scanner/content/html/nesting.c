@@ -92,14 +92,15 @@ static unsigned roles_of(span name) {
 }
 
 bool markup_spend(struct page *page, span text, size_t *allowance, size_t cost) {
-    if (cost < *allowance) {
+    if (cost < *allowance && !page->too_misnested) {
         *allowance -= cost;
         return true;
     }
-    if (*allowance && page->scanning)
+    if (!page->too_misnested && page->scanning)
         report_gap(page->analysis->report, GAP_LIMIT, "markup",
                    analysis_site(page->analysis, page_offset(page, text)),
                    "The HTML is too misnested to be read in every way that a browser might.");
+    page->too_misnested = true;
     *allowance = 0;
     return false;
 }

@@ -30,7 +30,8 @@ static inline size_t markup_allowance(span text) {
     return size_add(size_mul(text.len, 32), 64 << 10);
 }
 
-/* Pays for work on `text` that would not be linear otherwise. The first refusal records a gap. */
+/* Pays for work on `text` that would not be linear otherwise. The first refusal records a gap, and
+ * ends all such work on the page. */
 bool markup_spend(struct page *page, span text, size_t *allowance, size_t cost);
 
 void nesting_start(struct nesting *nesting, struct page *page, span text, unsigned variant);

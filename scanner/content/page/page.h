@@ -51,7 +51,7 @@ struct page {
     void *reader;
 
     size_t svg_depth, foreign_object_depth; /* of the outermost such element; 0 outside */
-    bool in_noscript, has_refresh, base_names_place;
+    bool in_noscript, has_refresh, base_names_place, too_misnested;
     span base, title;
     size_t text_length, elements, scripts;
     struct buf bodies, body_text;

@@ -198,7 +198,7 @@ static void offer(struct offering *offering, size_t start, size_t end) {
     offering->salvage->offer(offering->salvage->context, candidate);
     struct candidate rival = *candidate;
     rival.decoder = rival_decoder(candidate);
-    if (rival.decoder != candidate->decoder)
+    if (rival.decoder != candidate->decoder && charge(offering->salvage, rival.body.len))
         offering->salvage->offer(offering->salvage->context, &rival);
 }
 
