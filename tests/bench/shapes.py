@@ -234,6 +234,8 @@ MARKUP: dict[str, Shape] = {
     "stray end tags in SVG": html("", "</b></div><svg>"),
     "misnested form": html("<form action=//a.invalid></form><input type=password>", "<b>", "",
                            "</i><div>"),
+    "controls beside a form": html("<form action=//a.invalid></form><input type=password>",
+                                   "<input>"),
     "unclosed comments": html("", "<!--"),
     "conditional comments": html("", "<!--[if IE]><p>", "<![endif]-->"),
     "unclosed raw text": html("", "<noscript><style><title>"),

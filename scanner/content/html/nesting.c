@@ -34,6 +34,7 @@ enum role {
 };
 
 enum { ADOPTION_ROUNDS = 8, ADOPTED_FORMATTING = 3, MOST_ALIKE = 3 };
+enum { MOST_KEPT = 1 << 16 }; /* open elements, and controls */
 
 /* In the list of formatting elements, a marker is a node with the id 0. */
 struct node {
@@ -137,7 +138,8 @@ static void take_out(struct nesting *nesting, struct buf *list, size_t depth) {
 
 static void put_after(struct nesting *nesting, struct buf *list, size_t depth, struct node node) {
     size_t count = length(list);
-    if (depth > count || !spend(nesting, count - depth) || !BUF_PUSH(list, struct node))
+    if (depth > count || !spend(nesting, count < MOST_KEPT ? count - depth : SIZE_MAX) ||
+        !BUF_PUSH(list, struct node))
         return;
     struct node *nodes = BUF_ITEMS(list, struct node);
     memmove(nodes + depth + 1, nodes + depth, (count - depth) * sizeof *nodes);
@@ -321,7 +323,8 @@ static bool in_template(struct nesting *nesting) {
 }
 
 static void add_control(struct nesting *nesting, struct owned control) {
-    buf_add(&nesting->controls, span_of(&control, sizeof control));
+    if (spend(nesting, BUF_COUNT(&nesting->controls, struct owned) < MOST_KEPT ? 0 : SIZE_MAX))
+        buf_add(&nesting->controls, span_of(&control, sizeof control));
 }
 
 static void open_form(struct nesting *nesting, struct node node) {

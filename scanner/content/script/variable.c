@@ -1,6 +1,5 @@
 /* The value of a simple variable: what the nearest assignment before its use gives it, with all
- * that
- * "+=" adds. Scopes and branches are not followed. Further away, only assignments of marked
+ * that "+=" adds. Scopes and branches are not followed. Further away, only assignments of marked
  * expressions count, so that a look-up takes the same time in a script of any size. */
 #include "scanner/content/script/evaluate.h"
 
