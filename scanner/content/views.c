@@ -87,6 +87,25 @@ static void add_label(struct chooser *chooser, const char *charset) {
     add_view(chooser, charset);
 }
 
+/* iconv and Python know more names than ICU. Where a name shows a family in which markup would
+ * hide, this gives a member of it. */
+static const char *nearest_charset(span label) {
+    static const struct {
+        span mark;
+        const char *charset;
+    } families[] = {
+        {SPAN_INIT("ebcdic"), "IBM037"},    {SPAN_INIT("ibm"), "IBM037"},
+        {SPAN_INIT("osf1002"), "IBM037"},   {SPAN_INIT("cp"), "IBM037"},
+        {SPAN_INIT("500v1"), "IBM037"},     {SPAN_INIT("1140"), "IBM037"},
+        {SPAN_INIT("2022"), "ISO-2022-JP"}, {SPAN_INIT("hz"), "HZ-GB-2312"},
+        {SPAN_INIT("u7"), "UTF-7"},
+    };
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (span_icontains(label, families[i].mark))
+            return families[i].charset;
+    return NULL;
+}
+
 /* A label that could be read as ASCII cannot be right in naming UTF-16, so browsers pass over it.
  */
 static void add_own_label(struct chooser *chooser, span label) {
@@ -136,9 +155,14 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
     chooser.may_hide = !first_only && classes & ~(1U << CLASS_TEXT) &&
                        lanes_find(bytes, high, precedes_mark) < bytes.len;
     add_label(&chooser, charset_from_bom(bytes, &bom_length));
-    for (size_t i = 0; i < label_count; i++)
-        if (i == 0 || !span_ieq(labels[i], labels[i - 1]))
-            add_label(&chooser, charset_canonical(labels[i]));
+    const char *nearest = NULL;
+    for (size_t i = 0; i < label_count; i++) {
+        if (i && span_ieq(labels[i], labels[i - 1]))
+            continue;
+        const char *charset = charset_canonical(labels[i]);
+        add_label(&chooser, charset);
+        nearest = charset || nearest ? nearest : nearest_charset(labels[i]);
+    }
     /* Browsers honour a late meta element too, and escapes can hide markup behind it. */
     bool escapes = classes & ~(1U << CLASS_TEXT) && span_find_byte(bytes, plain, 0x1b) != NO_OFFSET;
     if (classes & 1U << CLASS_HTML)
@@ -164,6 +188,9 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
         add_view(&chooser, "Shift_JIS");
         add_view(&chooser, "GBK");
     }
+    /* EBCDIC has its letters above 127. */
+    if (nearest && !(chooser.ascii && is(nearest, "IBM037")))
+        add_view(&chooser, nearest);
     if (escapes && !bom_length)
         add_shifted_views(&chooser);
     /* Browsers keep NULs, and only a byte order mark is sure to turn them from ASCII. */

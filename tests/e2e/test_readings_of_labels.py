@@ -61,6 +61,16 @@ def test_the_charset_is_read(value):
     assert "local.marker" in ids(report["findings"])
 
 
+@pytest.mark.parametrize("label, body", [
+    ("u7", b"+AE0-ARKER-7f3a9c"), ("hzgb", b"MARK~\nER-7f3a9c"),
+    ("iso2022_jp_3", b"MARK\x1b(BER-7f3a9c"), ("ibm039", "MARKER-7f3a9c".encode("cp037"))])
+def test_a_charset_that_only_others_know_is_read_as_a_relative(label, body):
+    assert body.decode(label) == "MARKER-7f3a9c"
+    report = scan(message(b"Content-Type: text/plain; charset=" + label.encode(), body),
+                  "--rules", CORPUS / "marker.yaml")
+    assert "local.marker" in ids(report["findings"])
+
+
 @pytest.mark.parametrize("name", [
     b"Dr.Who and friends.txt", b"notes.old(1).txt", b'"notes.old; new.txt" (a comment)',
     b'"=?utf-8?q?www.example.com_notes=3B_1.txt?="', b"=?utf-8?q?www.example.com_notes.txt?=",
