@@ -57,16 +57,16 @@ static void assert_same_result(const struct result *a, const struct result *b) {
 
 static void qp_styles_give_known_bytes(void **) {
     static const struct {
-        const char *text, *by_style[3];
+        const char *text, *by_style[QP_PYTHON + 1];
     } cases[] = {
-        {"a=3Db=\r\nc=3d\r\n", {"a=bc=\r\n", "a=bc=\r\n", "a=bc=\r\n"}},
-        {"a \t\r\nb ", {"a\r\nb", "a \t\r\nb ", "a \t\r\nb "}},
-        {"a =\nb", {"a b", "a =\nb", "a b"}},
-        {"a= \r\nb", {"ab", "a= \r\nb", "ab"}},
-        {"a=\rb", {"a=\rb", "a=\rb", "ab"}},
-        {"==4Dx", {"=Mx", "==4Dx", "=Mx"}},
-        {"a=", {"a", "a=", "a"}},
-        {"a=4", {"a=4", "a=4", "a=4"}},
+        {"a=3Db=\r\nc=3d\r\n", {"a=bc=\r\n", "a=bc=\r\n", "a=bc=\r\n", "a=bc=\r\n"}},
+        {"a \t\r\nb ", {"a\r\nb", "a \t\r\nb ", "a \t\r\nb ", "a \t\r\nb "}},
+        {"a =\nb", {"a b", "a =\nb", "a b", "a b"}},
+        {"a= \r\nb", {"ab", "a= \r\nb", "ab", "a= \r\nb"}},
+        {"a=\rb\nc", {"a=\rb\nc", "a=\rb\nc", "ab\nc", "ac"}},
+        {"==4Dx", {"=Mx", "==4Dx", "=Mx", "=4Dx"}},
+        {"a=", {"a", "a=", "a", "a"}},
+        {"a=4", {"a=4", "a=4", "a=4", "a=4"}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         for (enum qp_style style = QP_RFC; style <= QP_PYTHON; style++) {
@@ -91,7 +91,7 @@ static void qp_forms_agree(void **state) {
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
         span text = random_text(SPAN("word|=3D|=\r\n|x\r\n| x|=E9|<p>|=\n|=c3|\xe9|  y|"),
                                 SPAN("=| |\t|\r|\n|\r\n|=0D|=0A|=G|=4|=:0|=@A|=`a|=/9|\0|\x7f|"));
-        enum qp_style style = (enum qp_style)(round % 3);
+        enum qp_style style = (enum qp_style)(round / 2 % (QP_PYTHON + 1));
         struct result fast, plain;
         struct qp_faults a, b;
         assert_true(qp_transfer(transfer_to(&fast, text, (enum vectors)(round % 2)), style, &a));

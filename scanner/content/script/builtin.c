@@ -91,11 +91,12 @@ static void join(struct inspection *inspection, struct value *value, const struc
 
 /* How a pattern is applied. */
 enum { EVERYWHERE = 1, ANY_CASE = 2 };
+enum { LONGEST_IN_ANY_CASE = 64 }; /* or the search would not be linear */
 
 static void replace(struct inspection *inspection, struct value *value, const struct value *old,
                     const struct value *with, unsigned flags) {
     if (value->kind != VALUE_TEXT || !is_known_text(old) || !old->text.len ||
-        !is_known_text(with)) {
+        !is_known_text(with) || (flags & ANY_CASE && old->text.len > LONGEST_IN_ANY_CASE)) {
         spoil(value);
         return;
     }
