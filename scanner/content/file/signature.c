@@ -54,12 +54,30 @@ static bool is_arj(span bytes) {
     return span_le16(bytes, 2) <= 2600 && span_at(bytes, 10) == 2;
 }
 
+/* cabextract ignores the reserved field after the magic, if the list of files lies in the file. */
+static bool is_cab(span bytes) {
+    return has(bytes, 4, SPAN("\0\0\0\0")) ||
+           span_le32(bytes, 16) - 1 < size_min(bytes.len, 1 << 24);
+}
+
+/* RFC 8878 3.1.2. pzstd begins every file with one. */
+static bool is_skippable_frame(span bytes) {
+    return bytes.ptr[0] >> 4 == 5;
+}
+
+/* Only the end of the first name is asked for, since bsdtar goes on after a damaged header. */
 static bool is_cpio(span bytes) {
-    span header = span_sub(bytes, 0, 76);
-    for (size_t i = 0; i < header.len; i++)
-        if (ascii_hex_value(header.ptr[i]) < 0)
-            return false;
-    return span_find_byte(span_sub(bytes, 76, 1024), 0, '\0') != NO_OFFSET;
+    unsigned form = span_at(bytes, 5);
+    return (form == '1' || form == '2' || form == '7') &&
+           span_find_byte(span_sub(bytes, 76, 1024), 0, '\0') != NO_OFFSET;
+}
+
+/* In either byte order. The size of the first name counts its terminator. */
+static bool is_binary_cpio(span bytes) {
+    enum { NAME_LENGTH = 20, NAME = 26, LONGEST_NAME = 4096 };
+    size_t size =
+        bytes.ptr[0] == 0xC7 ? span_le16(bytes, NAME_LENGTH) : span_be16(bytes, NAME_LENGTH);
+    return size > 1 && size <= LONGEST_NAME && has(bytes, NAME + size - 1, SPAN("\0"));
 }
 
 /* A version or flag byte that text would not have. */

@@ -1,0 +1,54 @@
+"""What a real extractor gets out of an odd archive is scanned, or the scan is incomplete."""
+
+import bz2
+import lzma
+import struct
+import tarfile
+import zlib
+
+import pytest
+
+from support.archives import PE_HEADER, cab_of, mail, tar_of
+from support.compound import padded
+from support.outcome import gaps
+from support.program import capped_scan, ids, scan
+
+TEXT = b"Some text.\n"
+
+
+def cases(**named):
+    return pytest.mark.parametrize("data", named.values(), ids=named)
+
+
+def finds_program(data):
+    return "spoof.executable" in ids(scan(data)["findings"])
+
+
+def binary_cpio(content, order="<"):
+    def member(name, data):
+        fields = 0o70707, 0, 1, 0o100644, 0, 0, 1, 0, 0, 0, len(name), 0, len(data)
+        return struct.pack(order + "13H", *fields) + padded(name, 2) + padded(data, 2)
+
+    return member(b"a.bin\0", content) + member(b"TRAILER!!!\0", b"")
+
+
+def zstd_frame(content):
+    """One raw block, of under 256 bytes."""
+    block = (len(content) << 3 | 1).to_bytes(3, "little")
+    return b"\x28\xb5\x2f\xfd\x20" + bytes([len(content)]) + block + content
+
+
+@cases(little_endian_cpio=binary_cpio(PE_HEADER), big_endian_cpio=binary_cpio(PE_HEADER, ">"),
+       skippable_frame=b"\x5e\x2a\x4d\x18\4\0\0\0skip" + zstd_frame(PE_HEADER))
+def test_a_rarer_form_is_opened(data):
+    assert finds_program(data)
+
+
+@cases(cab=b"MSCF\1" + cab_of({"a.txt": TEXT})[5:], cpio=b"070701" + b"x" * 104 + bytes(9))
+def test_a_damaged_field_does_not_hide_the_format(data):
+    assert scan(data)["incomplete"] == ["damaged"]
+
+
+@cases(cab=b"MSCF is how a cabinet begins.\n", cpio=b"070701 is how cpio begins.\n" * 9)
+def test_text_that_begins_with_a_magic_is_clean(data):
+    assert scan(data)["verdict"] == "clean"
