@@ -52,3 +52,10 @@ def test_a_damaged_field_does_not_hide_the_format(data):
 @cases(cab=b"MSCF is how a cabinet begins.\n", cpio=b"070701 is how cpio begins.\n" * 9)
 def test_text_that_begins_with_a_magic_is_clean(data):
     assert scan(data)["verdict"] == "clean"
+
+
+@cases(lzma=b"".join(lzma.compress(data, lzma.FORMAT_ALONE) for data in (TEXT, PE_HEADER)),
+       bzip2=bz2.compress(TEXT) + lzma.compress(PE_HEADER),
+       cpio=padded(binary_cpio(TEXT), 512) + binary_cpio(PE_HEADER))
+def test_what_follows_the_end_is_read(data):
+    assert finds_program(data)

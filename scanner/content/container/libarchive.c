@@ -1,6 +1,7 @@
 /* Archives and compressed streams through libarchive. A reader is told its one format, so that it
  * never stacks filters by itself, and is refused if it would need an external program. */
 #include "scanner/content/container/readers.h"
+#include "scanner/content/file/file.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -13,6 +14,7 @@ struct reader {
     locale_t outer_locale;
     bool opened;
     bool broken; /* the library may not be asked for more: its CAB reader would crash */
+    bool ended;  /* at the end of the archive, with no fault in the last member */
     size_t entries;
 };
 
@@ -191,6 +193,7 @@ static struct archive_entry *next_entry(struct reader *reader) {
     if ((!found && status != ARCHIVE_EOF) || skipped_damage(reader, status))
         report_failure_of(reader, NULL, NO_SPAN);
     reader->entries += found;
+    reader->ended = status == ARCHIVE_EOF;
     return found ? entry : NULL;
 }
 
@@ -284,7 +287,11 @@ void libarchive_open(struct unpacker *unpacker, enum file_format format) {
         for (struct archive_entry *entry;
              unpack_continues(unpacker) && (entry = next_entry(&reader));)
             pass_entry(&reader, entry, formats[format].filter);
+    /* The library stops after one LZMA stream or cpio archive, where 7-Zip or Linux goes on. */
+    bool marks_end = formats[format].filter || format == FILE_CPIO;
+    size_t end = marks_end && reader.ended ? bytes_used(&reader) : NO_OFFSET;
     reader_close(&reader);
+    trailing_data_analyse(unpacker->analysis, end);
     if (is_encrypted_rar5(analysis_bytes(unpacker->analysis)))
         UNPACK_GAP(unpacker, GAP_ENCRYPTED, 0, "This rar file has encrypted members.");
 }
