@@ -70,28 +70,31 @@ static void inspect_iso(const struct analysis *analysis) {
             report_closed(analysis, FILE_UDF);
 }
 
-static bool open_format(const struct analysis *analysis, enum file_format format) {
-    const struct reader *reader = &readers[format];
-    struct unpacker unpacker = unpacker_on(analysis, reader->format);
-    if (reader->open)
-        reader->open(&unpacker);
-    else if (reader->by_libarchive)
-        libarchive_open(&unpacker, format);
-    else
-        report_closed(analysis, format);
-    if (format == FILE_ISO)
-        inspect_iso(analysis);
-    return reader->open || reader->by_libarchive;
-}
-
 /* Archivers search for their signature, so other data may come first. */
 static const struct {
     enum file_format format;
     span signature;
 } sought[] = {{FILE_RAR, SPAN_INIT("Rar!\x1A\7")},
               {FILE_SEVEN_ZIP, SPAN_INIT("7z\xBC\xAF\x27\x1C")},
-              {FILE_CAB, SPAN_INIT("MSCF\0\0\0\0")},
+              {FILE_CAB, SPAN_INIT("MSCF")},
               {FILE_ZIP, SPAN_INIT("PK\3\4\x14\0")}};
+
+/* The first `signature` that the fields after it confirm. */
+static size_t find_archive(span bytes, size_t from, span signature) {
+    size_t at = span_find(bytes, from, signature);
+    while (at != NO_OFFSET && format_of_signature(span_from(bytes, at)) == FILE_UNKNOWN)
+        at = span_find(bytes, at + 1, signature);
+    return at;
+}
+
+/* GNU tar skips blocks until one is a header. */
+static size_t find_tar(span bytes) {
+    enum { BLOCK = 512 };
+    for (size_t at = BLOCK; at < bytes.len; at += BLOCK)
+        if (is_tar(span_from(bytes, at)))
+            return at;
+    return NO_OFFSET;
+}
 
 /* Gives the family of what stands at `offset`. */
 static enum file_format pass_embedded(const struct analysis *analysis, size_t offset) {
@@ -103,6 +106,30 @@ static enum file_format pass_embedded(const struct analysis *analysis, size_t of
     return part ? format_family(format_of_type(part->detected_type)) : FILE_UNKNOWN;
 }
 
+/* cabextract searches on from where a cabinet says that it ends. */
+static void open_next_cabinet(const struct analysis *analysis) {
+    enum { CABINET_SIZE = 8 };
+    span bytes = analysis_bytes(analysis);
+    pass_embedded(analysis,
+                  find_archive(bytes, size_max(span_le32(bytes, CABINET_SIZE), 1), SPAN("MSCF")));
+}
+
+static bool open_format(const struct analysis *analysis, enum file_format format) {
+    const struct reader *reader = &readers[format];
+    struct unpacker unpacker = unpacker_on(analysis, reader->format);
+    if (reader->open)
+        reader->open(&unpacker);
+    else if (reader->by_libarchive)
+        libarchive_open(&unpacker, format);
+    else
+        report_closed(analysis, format);
+    if (format == FILE_ISO)
+        inspect_iso(analysis);
+    if (format == FILE_CAB)
+        open_next_cabinet(analysis);
+    return reader->open || reader->by_libarchive;
+}
+
 /* The first archive or program behind other data. */
 static enum file_format open_embedded(const struct analysis *analysis) {
     span bytes = analysis_bytes(analysis);
@@ -111,7 +138,7 @@ static enum file_format open_embedded(const struct analysis *analysis) {
            !is_pe(span_from(bytes, first)))
         continue;
     for (size_t i = 0; i < COUNT_OF(sought); i++)
-        first = size_min(first, span_find(bytes, 1, sought[i].signature));
+        first = size_min(first, find_archive(bytes, 1, sought[i].signature));
     return pass_embedded(analysis, first);
 }
 
@@ -129,10 +156,12 @@ static void open_claimed(const struct analysis *analysis, enum file_format claim
         open_format(analysis, FILE_ZIP);
     else if (is_zip(claimed))
         pass_embedded(analysis, span_find(bytes, 1, SPAN("PK\3\4")));
+    else if (claimed == FILE_TAR)
+        pass_embedded(analysis, find_tar(bytes));
     else
         for (size_t i = 0; i < COUNT_OF(sought); i++)
             if (sought[i].format == claimed)
-                pass_embedded(analysis, span_find(bytes, 1, sought[i].signature));
+                pass_embedded(analysis, find_archive(bytes, 1, sought[i].signature));
 }
 
 /* A session key packet (RFC 4880 5.1, 5.3) says too little to be a signature without a claim. */
@@ -203,6 +232,8 @@ static enum file_format search_for_container(const struct analysis *analysis,
         open_format(analysis, found = FILE_PKCS7);
     else if (suspect)
         found = open_embedded(analysis);
+    if (found == FILE_UNKNOWN && unknown)
+        found = pass_embedded(analysis, find_tar(analysis_bytes(analysis)));
     if (found == FILE_UNKNOWN && unknown && claimed != FILE_UNKNOWN &&
         !is_companion_file(analysis->name, analysis_bytes(analysis)))
         report_gap(analysis->report, GAP_DAMAGED, readers[claimed].format,
