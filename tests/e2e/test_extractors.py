@@ -66,3 +66,51 @@ def test_what_follows_the_end_is_read(data):
        tar_after_text=mail(b"Text" * 2048 + tar_of({"b.bin": PE_HEADER}), "a.tar"))
 def test_an_archive_that_its_extractor_searches_for(data):
     assert finds_program(data)
+
+
+def local(name, content=TEXT, extra=b""):
+    return struct.pack("<4sH8xIIIHH", b"PK\3\4", 20, zlib.crc32(content), len(content),
+                       len(content), len(name), len(extra)) + name + extra + content
+
+
+def central(name, content=TEXT, extra=b"", packed_size=None):
+    return struct.pack("<4sHH8xIIIHH14x", b"PK\1\2", 20, 20, zlib.crc32(content),
+                       packed_size or len(content), len(content), len(name),
+                       len(extra)) + name + extra
+
+
+def end(size, offset):
+    return struct.pack("<4s4xHHII2x", b"PK\5\6", 1, 1, size, offset)
+
+
+def end64(size, offset):
+    return struct.pack("<4sQHH8x4Q", b"PK\6\6", 44, 45, 45, 1, 1, size, offset)
+
+
+def locator(offset):
+    return struct.pack("<4s4xQI", b"PK\6\7", offset, 1)
+
+
+def zip_from(member, entry):
+    return member + entry + end(len(entry), len(member))
+
+
+MEMBER, PLAIN, RISKY = local(b"a.txt"), central(b"a.txt"), central(b"a.cmd")
+AT, SIZE = len(MEMBER), len(PLAIN)
+
+
+@cases(locator=MEMBER + RISKY + end64(SIZE, AT) + PLAIN + end64(SIZE, AT + SIZE + 56)
+       + locator(AT + SIZE) + end(2**32 - 1, 2**32 - 1),
+       short_fields=MEMBER + RISKY + PLAIN + end64(SIZE, AT + SIZE) + locator(AT + 2 * SIZE)
+       + end(SIZE, AT),
+       last_end=zip_from(MEMBER, PLAIN) + RISKY + end(SIZE + 1, AT + SIZE + 22),
+       no_size=MEMBER + RISKY + end(0, AT),
+       unshifted=MEMBER + RISKY + zip_from(MEMBER, PLAIN))
+def test_a_second_zip_directory_is_a_gap(data):
+    assert gaps(scan(data)) == {("damaged", "zip")}
+
+
+@cases(plain=zip_from(MEMBER, PLAIN),
+       zip64=MEMBER + PLAIN + end64(SIZE, AT) + locator(AT + SIZE) + end(SIZE, 2**32 - 1))
+def test_zip_end_records_that_agree_are_clean(data):
+    assert scan(data)["verdict"] == scan(b"\1\2\3" + data)["verdict"] == "clean"

@@ -151,5 +151,8 @@ void zip_open(struct unpacker *unpacker) {
     if (!zip.has_directory)
         UNPACK_GAP(unpacker, GAP_DAMAGED, zip.bytes.len,
                    "This zip file is cut short: it has no central directory.");
+    if (directory.disputed)
+        UNPACK_GAP(unpacker, GAP_DAMAGED, zip.bytes.len,
+                   "Programs differ on where the central directory of this zip file is.");
     buf_free(&list);
 }

@@ -5,8 +5,9 @@
 #include "scanner/base/span.h"
 
 struct zip_directory {
-    span entries; /* what is left of them; absent if there is no directory */
-    size_t start; /* where the archive begins: a ZIP file may follow other data */
+    span entries;  /* what is left of them; absent if there is no directory */
+    size_t start;  /* where the archive begins: a ZIP file may follow other data */
+    bool disputed; /* the end records may lead another program to another directory */
 };
 
 struct zip_entry {
