@@ -114,3 +114,21 @@ def test_a_second_zip_directory_is_a_gap(data):
        zip64=MEMBER + PLAIN + end64(SIZE, AT) + locator(AT + SIZE) + end(SIZE, 2**32 - 1))
 def test_zip_end_records_that_agree_are_clean(data):
     assert scan(data)["verdict"] == scan(b"\1\2\3" + data)["verdict"] == "clean"
+
+
+def unicode_path(old, new):
+    return struct.pack("<HHBI", 0x7075, 5 + len(new), 1, zlib.crc32(old)) + new
+
+
+@cases(replaced=zip_from(local(b"a.cmd", extra=unicode_path(b"a.cmd", b"a.txt")), PLAIN),
+       repeated=zip_from(MEMBER, central(b"a.txt", extra=unicode_path(b"a.txt", b"a.txt")
+                                         + unicode_path(b"a.txt", b"a.cmd"))))
+def test_a_unicode_field_hides_no_name(data):
+    assert "spoof.risky-extension" in ids(scan(data)["findings"])
+
+
+@cases(longer=zip_from(local(b"a", b"") + TEXT, central(b"a", b"", packed_size=len(TEXT))),
+       folder=zip_from(local(b"a/"), central(b"a", b"", packed_size=len(TEXT))),
+       in_header=zip_from(local(b"a.txt", extra=struct.pack("<HH", 0x9999, AT) + MEMBER), PLAIN))
+def test_zip_data_that_was_passed_over_is_a_gap(data):
+    assert gaps(scan(data)) == {("damaged", "zip")}

@@ -31,25 +31,61 @@ static bool may_read_member(struct zip *zip) {
     return unpack_continues(zip->unpacker);
 }
 
-/* APPNOTE 4.6.9: it counts only if it has the checksum of the name that it replaces. */
-static span unicode_name(const struct zip_entry *entry) {
-    enum { UNICODE_PATH = 0x7075 };
-    span field = zip_extra_field(entry, UNICODE_PATH);
-    return field.len && span_le32(field, 1) == crc32_z(0, entry->name.ptr, entry->name.len)
-               ? span_from(field, 5)
-               : NO_SPAN;
+struct local_header {
+    span name, extra;
+    size_t size;
+};
+
+static struct local_header local_header_at(span bytes, size_t offset) {
+    enum { NAME_LENGTH = 26, EXTRA_LENGTH = 28, NAME = 30 };
+    span header = span_from(bytes, offset);
+    span name = span_sub(header, NAME, span_le16(header, NAME_LENGTH));
+    span extra = span_sub(header, NAME + name.len, span_le16(header, EXTRA_LENGTH));
+    return (struct local_header){name, extra, NAME + name.len + extra.len};
 }
 
-/* A name other than `name` that some program gives the member. A part has room for one. */
-static span other_name(struct zip *zip, const struct zip_entry *entry, span name, span local) {
-    span unicode = unicode_name(entry), extension = name_extension(unicode);
-    if (span_eq(name, local))
-        return unicode.len ? member_name(zip->unpacker->analysis->arena, unicode) : NO_SPAN;
-    if (extension.len && !span_ieq(extension, name_extension(name)) &&
-        !span_ieq(extension, name_extension(local)))
+/* The names that programs give a member. A part has room for two. */
+struct names {
+    span first, second;
+};
+
+static void add_name(struct zip *zip, size_t offset, struct names *names, span stored) {
+    if (!stored.len || span_eq(stored, names->first))
+        return;
+    span name = member_name(zip->unpacker->analysis->arena, stored);
+    span extension = name_extension(name);
+    if (!names->second.len && !span_eq(name, names->first))
+        names->second = name;
+    else if (extension.len && !span_ieq(extension, name_extension(names->first)) &&
+             !span_ieq(extension, name_extension(names->second)))
+        UNPACK_GAP(zip->unpacker, GAP_DAMAGED, offset, "This zip file has three names for %s.",
+                   QUOTE(names->first));
+}
+
+/* APPNOTE 4.6.9: one counts only if it has the checksum of the name that it replaces. */
+static void add_unicode_names(struct zip *zip, const struct zip_entry *entry, struct names *names) {
+    enum { UNICODE_PATH = 0x7075 };
+    uLong checksum = entry->extra.len ? crc32_z(0, entry->name.ptr, entry->name.len) : 0;
+    for (span extra = entry->extra; extra.len;) {
+        span field = zip_take_field(&extra, UNICODE_PATH);
+        if (span_le32(field, 1) == checksum)
+            add_name(zip, entry->offset, names, span_from(field, 5));
+    }
+}
+
+/* What libarchive did not take for the member's data, another program may. */
+static void check_extent(struct zip *zip, const struct zip_entry *entry, span name,
+                         const struct zip_member *member) {
+    size_t header_size = local_header_at(zip->bytes, entry->offset).size;
+    if (member->content.len != entry->size)
         UNPACK_GAP(zip->unpacker, GAP_DAMAGED, entry->offset,
-                   "This zip file has three names for %s.", QUOTE(name));
-    return local;
+                   "The directory of this zip file gives %s %zu bytes, but %zu were found.",
+                   QUOTE(name), entry->size, member->content.len);
+    else if (!span_ends(name, SPAN("/")) &&
+             member->used < size_add(header_size, entry->packed_size))
+        UNPACK_GAP(zip->unpacker, GAP_DAMAGED, entry->offset,
+                   "The directory of this zip file gives %s more packed data than was read.",
+                   QUOTE(name));
 }
 
 /* `listed` is NULL for a member that the directory leaves out. Gives the end of what was read. */
@@ -57,24 +93,32 @@ static size_t read_member(struct zip *zip, size_t offset, const struct zip_entry
     struct unpacker *unpacker = zip->unpacker;
     struct zip_member member = libarchive_zip_member(unpacker, offset);
     span name = listed ? member_name(unpacker->analysis->arena, listed->name) : member.name;
-    if (listed && member.whole && member.content.len != listed->size)
-        UNPACK_GAP(unpacker, GAP_DAMAGED, offset,
-                   "The directory of this zip file gives %s %zu bytes, but %zu were found.",
-                   QUOTE(name), listed->size, member.content.len);
-    if (!zip->types_read && span_ieq(name, CONTENT_TYPES) && (listed || !zip->has_directory))
+    struct local_header header = local_header_at(zip->bytes, offset);
+    struct names names = {.first = name};
+    if (member.name.ptr) {
+        add_name(zip, offset, &names, member.name);
+        add_name(zip, offset, &names, header.name); /* Java knows no Unicode field */
+        if (span_find(header.extra, 0, LOCAL_HEADER) != NO_OFFSET)
+            UNPACK_GAP(unpacker, GAP_DAMAGED, offset,
+                       "In this zip file, the header of %s holds another header.", QUOTE(name));
+    }
+    if (listed)
+        add_unicode_names(zip, listed, &names);
+    if (listed && member.whole)
+        check_extent(zip, listed, name, &member);
+    if (name.ptr && !zip->types_read && span_ieq(name, CONTENT_TYPES) &&
+        (listed || !zip->has_directory))
         content_types_read(unpacker->analysis, buf_span(&member.content), &zip->types);
     if (name.ptr && (member.content.len || !span_ends(name, SPAN("/"))))
-        unpack_child(
-            unpacker,
-            (struct child){.origin = "archive-member",
-                           .bytes = buf_span(&member.content),
-                           .offset = offset,
-                           .declared_type = content_types_find(&zip->types, name),
-                           .filename = name,
-                           .other_filename =
-                               listed ? other_name(zip, listed, name, member.name) : NO_SPAN,
-                           .steps = SPAN("zip"),
-                           .hidden = !listed && zip->has_directory});
+        unpack_child(unpacker,
+                     (struct child){.origin = "archive-member",
+                                    .bytes = buf_span(&member.content),
+                                    .offset = offset,
+                                    .declared_type = content_types_find(&zip->types, name),
+                                    .filename = name,
+                                    .other_filename = names.second,
+                                    .steps = SPAN("zip"),
+                                    .hidden = !listed && zip->has_directory});
     buf_free(&member.content);
     size_t packed_size = listed && !member.whole ? listed->packed_size : 0;
     return size_add(offset, size_max(size_max(member.used, packed_size), LOCAL_HEADER.len));

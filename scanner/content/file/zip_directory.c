@@ -60,17 +60,20 @@ struct zip_directory zip_directory(span bytes) {
     return (struct zip_directory){0};
 }
 
-span zip_extra_field(const struct zip_entry *entry, unsigned id) {
-    span extra = entry->extra;
-    while (extra.len && span_le16(extra, 0) != id)
-        extra = span_from(extra, 4U + span_le16(extra, 2));
-    return span_sub(extra, 4, span_le16(extra, 2));
+span zip_take_field(span *extra, unsigned id) {
+    while (extra->len) {
+        span field = *extra;
+        *extra = span_from(field, 4U + span_le16(field, 2));
+        if (span_le16(field, 0) == id)
+            return span_sub(field, 4, span_le16(field, 2));
+    }
+    return NO_SPAN;
 }
 
 /* A field that is all ones has its value in the Zip64 extra field, where they stand in order. */
 static void widen(struct zip_entry *entry) {
     enum { ZIP64 = 1 };
-    span extra = zip_extra_field(entry, ZIP64);
+    span rest = entry->extra, extra = zip_take_field(&rest, ZIP64);
     size_t *fields[] = {&entry->size, &entry->packed_size, &entry->offset};
     for (size_t i = 0, at = 0; extra.len && i < COUNT_OF(fields); i++)
         if (*fields[i] == UINT32_MAX) {

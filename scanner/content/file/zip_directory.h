@@ -20,7 +20,7 @@ struct zip_entry {
 
 struct zip_directory zip_directory(span bytes);
 bool zip_next(struct zip_directory *directory, struct zip_entry *entry);
-/* The data of an extra field, or an empty span. */
-span zip_extra_field(const struct zip_entry *entry, unsigned id);
+/* The data of the next extra field with this id, or an empty span. `extra` moves past it. */
+span zip_take_field(span *extra, unsigned id);
 
 #endif
