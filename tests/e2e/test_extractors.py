@@ -132,3 +132,32 @@ def test_a_unicode_field_hides_no_name(data):
        in_header=zip_from(local(b"a.txt", extra=struct.pack("<HH", 0x9999, AT) + MEMBER), PLAIN))
 def test_zip_data_that_was_passed_over_is_a_gap(data):
     assert gaps(scan(data)) == {("damaged", "zip")}
+
+
+def tar_block(kind, content, name="a.txt"):
+    entry = tarfile.TarInfo(name)
+    entry.type, entry.size = kind, len(content)
+    return entry.tobuf(tarfile.USTAR_FORMAT) + padded(content, 512)
+
+
+def pax(record, kind=b"x"):
+    return tar_block(kind, b"%d %s\n" % (len(record) + 4, record))
+
+
+FILE = tar_block(b"0", TEXT)
+
+
+@cases(global_name=pax(b"path=a.cmd", b"g") + FILE,
+       two_long_names=tar_block(b"L", b"a.cmd\0") + tar_block(b"L", b"a.txt\0") + FILE,
+       two_pax_headers=pax(b"path=a.cmd") + pax(b"path=a.txt") + FILE,
+       both_kinds=tar_block(b"L", b"a.txt\0") + pax(b"path=a.cmd") + FILE,
+       sparse_name=pax(b"GNU.sparse.name=a.txt") + tar_block(b"0", TEXT, "a.cmd"),
+       access_list=tar_block(b"A", TEXT, "a.cmd") + FILE)
+def test_tar_headers_that_disagree_are_a_gap(data):
+    assert gaps(scan(FILE + data + bytes(1024))) == {("damaged", "tar")}
+
+
+@cases(comment=pax(b"comment=v1", b"g") + FILE, long_name=tar_block(b"L", b"b.log\0") + FILE,
+       pax=tar_of({"a." * 60 + "txt": TEXT, "b.d/Grüße.ü": TEXT}))
+def test_ordinary_tar_extensions_are_clean(data):
+    assert scan(data + bytes(1024))["verdict"] == "clean"

@@ -260,11 +260,24 @@ struct zip_member libarchive_zip_member(struct unpacker *unpacker, size_t offset
     return member;
 }
 
+/* Before any of the member's data is read. */
+static void check_tar_headers(const struct reader *reader, struct archive_entry *entry, span name) {
+    const struct analysis *analysis = reader->unpacker->analysis;
+    size_t start = (size_t)archive_read_header_position(reader->archive);
+    const char *stored = archive_entry_pathname(entry);
+    if (tar_headers_disagree(span_between(analysis_bytes(analysis), start, bytes_used(reader)),
+                             stored ? span_cstr(stored) : SPAN("")))
+        UNPACK_GAP(reader->unpacker, GAP_DAMAGED, start,
+                   "Programs differ on what the headers of %s in this tar file say.", QUOTE(name));
+}
+
 static void pass_entry(struct reader *reader, struct archive_entry *entry, bool stream) {
     struct unpacker *unpacker = reader->unpacker;
     const struct analysis *analysis = unpacker->analysis;
     span name = stream ? unpacked_name(analysis) : entry_name(analysis->arena, entry);
     struct buf content = buf_on(analysis->arena);
+    if ((archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR)
+        check_tar_headers(reader, entry, name);
     if (archive_entry_is_data_encrypted(entry))
         report_failure_of(reader, entry, name);
     else

@@ -9,6 +9,9 @@ void zip_open(struct unpacker *unpacker);
 void gzip_open(struct unpacker *unpacker);
 /* An archive or a compressed stream that libarchive reads. */
 void libarchive_open(struct unpacker *unpacker, enum file_format format);
+/* Whether another program may take the `headers` of one tar member for another kind of file than
+ * `name`, or for other data. */
+bool tar_headers_disagree(span headers, span name);
 void tnef_open(struct unpacker *unpacker);
 void smime_open(struct unpacker *unpacker);
 /* Files that are encoded or encrypted inside plain text. */
