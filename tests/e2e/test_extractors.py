@@ -63,7 +63,7 @@ def test_what_follows_the_end_is_read(data):
 
 @cases(second_cabinet=cab_of({"a.txt": TEXT}) + b"MSCF junk" * 3 + cab_of({"b.bin": PE_HEADER}),
        tar_after_junk=b"\1\2" * 512 + tar_of({"b.bin": PE_HEADER}),
-       tar_after_text=mail(b"Text" * 2048 + tar_of({"b.bin": PE_HEADER}), "a.tar"))
+       tar_after_text=mail(b"Text" * 2048 + tar_of({"b": lzma.compress(PE_HEADER)}), "a.tar"))
 def test_an_archive_that_its_extractor_searches_for(data):
     assert finds_program(data)
 
