@@ -8,7 +8,7 @@ import zlib
 
 import pytest
 
-from support.archives import PE_HEADER, cab_of, mail, tar_of
+from support.archives import PE_HEADER, cab_of, mail, tar_of, zip_of
 from support.compound import padded
 from support.outcome import gaps
 from support.program import capped_scan, ids, scan
@@ -161,3 +161,12 @@ def test_tar_headers_that_disagree_are_a_gap(data):
        pax=tar_of({"a." * 60 + "txt": TEXT, "b.d/Grüße.ü": TEXT}))
 def test_ordinary_tar_extensions_are_clean(data):
     assert scan(data + bytes(1024))["verdict"] == "clean"
+
+
+@pytest.mark.parametrize("front", [TEXT * 200, b"<html><body>" + TEXT * 200], ids=["text", "html"])
+def test_a_zip_file_after_text_is_opened(front):
+    assert finds_program(front + zip_of({"b.bin": PE_HEADER}))
+
+
+def test_a_zip_file_at_the_end_hides_no_tar_file():
+    assert finds_program(b"\1\2" * 512 + tar_of({"b.bin": PE_HEADER}) + zip_of({"a.txt": TEXT}))

@@ -222,9 +222,8 @@ static enum file_format search_for_container(const struct analysis *analysis,
     if (unknown && open_unknown(analysis))
         return FILE_UNKNOWN;
     bool suspect = claimed != FILE_UNKNOWN || part->hidden;
-    if (!suspect && !unknown && detected.class != CLASS_EXECUTABLE &&
-        detected.class != CLASS_OPAQUE)
-        return FILE_UNKNOWN;
+    if (!suspect && detected.class == CLASS_IMAGE)
+        return FILE_UNKNOWN; /* what follows its end is a part of its own */
     enum file_format found = FILE_UNKNOWN;
     if (zip_directory(analysis_bytes(analysis)).entries.len)
         open_format(analysis, found = FILE_ZIP);
@@ -232,8 +231,10 @@ static enum file_format search_for_container(const struct analysis *analysis,
         open_format(analysis, found = FILE_PKCS7);
     else if (suspect)
         found = open_embedded(analysis);
-    if (found == FILE_UNKNOWN && unknown)
-        found = pass_embedded(analysis, find_tar(analysis_bytes(analysis)));
+    if (unknown) {
+        enum file_format tar = pass_embedded(analysis, find_tar(analysis_bytes(analysis)));
+        found = found == FILE_UNKNOWN ? tar : found;
+    }
     if (found == FILE_UNKNOWN && unknown && claimed != FILE_UNKNOWN &&
         !is_companion_file(analysis->name, analysis_bytes(analysis)))
         report_gap(analysis->report, GAP_DAMAGED, readers[claimed].format,
