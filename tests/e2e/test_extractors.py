@@ -8,7 +8,7 @@ import zlib
 
 import pytest
 
-from support.archives import PE_HEADER, cab_of, mail, tar_of, zip_of
+from support.archives import PE_HEADER, cab_of, mail, tar_of, tnef, zip_of
 from support.compound import padded
 from support.outcome import gaps
 from support.program import capped_scan, ids, scan
@@ -170,3 +170,8 @@ def test_a_zip_file_after_text_is_opened(front):
 
 def test_a_zip_file_at_the_end_hides_no_tar_file():
     assert finds_program(b"\1\2" * 512 + tar_of({"b.bin": PE_HEADER}) + zip_of({"a.txt": TEXT}))
+
+
+def test_half_a_character_does_not_change_a_name():
+    data = tnef([("a.cmd", TEXT)]).replace(b"\x0a\0\0\0a\0", b"\x0b\0\0\0a\0")
+    assert "spoof.risky-extension" in ids(scan(data)["findings"])

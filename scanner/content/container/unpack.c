@@ -111,6 +111,9 @@ const char *code_page_charset(unsigned code_page) {
 
 span code_page_string(struct arena *arena, unsigned code_page, span bytes) {
     struct buf text = buf_on(arena);
+    /* Readers drop half a code unit. As U+FFFD it would change a name's extension. */
+    if (code_page == CODE_PAGE_UTF16)
+        bytes.len &= ~(size_t)1;
     charset_decode(&text, code_page_charset(code_page), bytes);
     span copy =
         arena_copy(arena, span_sub(buf_span(&text), 0, span_find_byte(buf_span(&text), 0, '\0')));
