@@ -175,3 +175,8 @@ def test_a_zip_file_at_the_end_hides_no_tar_file():
 def test_half_a_character_does_not_change_a_name():
     data = tnef([("a.cmd", TEXT)]).replace(b"\x0a\0\0\0a\0", b"\x0b\0\0\0a\0")
     assert "spoof.risky-extension" in ids(scan(data)["findings"])
+
+
+def test_a_cpio_file_with_a_damaged_first_name_is_a_gap():
+    data = binary_cpio(TEXT).replace(b"a.bin\0", b"a.binx")
+    assert gaps(scan(mail(data, "a.cpio"))) == {("damaged", "cpio")}

@@ -66,7 +66,7 @@ static const unsigned char type_tags[LEXICON_ROOM(FILE_FORMATS)] = {
     IS("rar", RAR) IS("tar", TAR) IS("cab", CAB) IS("lzh", LHA) IS("iso", ISO) IS("vhd", VHD) \
     IS("vhdx", VHD) IS("gz", GZIP) IS("tgz", GZIP) IS("emz", GZIP) IS("wmz", GZIP) \
     IS("svgz", GZIP) IS("bz2", BZIP2) IS("xz", XZ) IS("lzma", LZMA) IS("zst", ZSTD) \
-    IS("ace", ACE) IS("arj", ARJ) \
+    IS("ace", ACE) IS("arj", ARJ) IS("cpio", CPIO) \
     IS("one", ONENOTE) IS("doc", DOC) IS("xls", XLS) IS("ppt", PPT) IS("pps", PPT) IS("msg", MSG) \
     IS("p7m", PKCS7) IS("rtf", RTF) IS("woff", WOFF) IS("woff2", WOFF2) IS("ttf", TTF) \
     IS("otf", OTF) IS("eot", EOT) IS("mp3", MP3) IS("wav", WAV) IS("ogg", OGG) IS("flac", FLAC) \
