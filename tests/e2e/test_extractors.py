@@ -9,7 +9,7 @@ import zlib
 import pytest
 
 from support.archives import PE_HEADER, cab_of, mail, tar_of, tnef, zip_of
-from support.compound import padded
+from support.compound import activemime, compound, padded, vba_project
 from support.outcome import gaps
 from support.program import capped_scan, ids, scan
 
@@ -180,3 +180,10 @@ def test_half_a_character_does_not_change_a_name():
 def test_a_cpio_file_with_a_damaged_first_name_is_a_gap():
     data = binary_cpio(TEXT).replace(b"a.bin\0", b"a.binx")
     assert gaps(scan(mail(data, "a.cpio"))) == {("damaged", "cpio")}
+
+
+MACRO = compound(vba_project({"A": "Sub AutoOpen()\nEnd Sub"}))
+
+
+def test_activemime_needs_no_zero_after_its_name():
+    assert "office.vba" in ids(scan(b"ActiveMime\1" + activemime(MACRO)[11:])["findings"])

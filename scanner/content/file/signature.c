@@ -85,6 +85,11 @@ static bool low_fourth_byte(span bytes) {
     return bytes.len > 8 && bytes.ptr[3] < ' ' && !ascii_is_space(bytes.ptr[3]);
 }
 
+/* The zeros in the sizes of its header tell it from text. */
+static bool is_activemime(span bytes) {
+    return span_find_byte(span_sub(bytes, 0, 50), 0, '\0') != NO_OFFSET;
+}
+
 static bool is_pst(span bytes) {
     return span_starts(bytes, SPAN("!BDN"));
 }
