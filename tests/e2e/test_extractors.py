@@ -187,3 +187,7 @@ MACRO = compound(vba_project({"A": "Sub AutoOpen()\nEnd Sub"}))
 
 def test_activemime_needs_no_zero_after_its_name():
     assert "office.vba" in ids(scan(b"ActiveMime\1" + activemime(MACRO)[11:])["findings"])
+
+
+def test_vba_source_that_is_said_to_lie_past_its_stream_is_a_gap():
+    assert gaps(scan(MACRO.replace(b"\6\0\0\0!", b"\xff\0\0\0!"))) == {("damaged", "vba")}

@@ -82,7 +82,8 @@ static void pass_source(struct project *project, const struct module *module, sp
     struct unpacker *unpacker = project->file->unpacker;
     const struct analysis *analysis = unpacker->analysis;
     span compressed = span_from(stream, module->source_offset);
-    if (!decompress(unpacker, compressed, &project->source) && compressed.len &&
+    bool misplaced = stream.len && module->source_offset > stream.len;
+    if (!decompress(unpacker, compressed, &project->source) && (compressed.len || misplaced) &&
         unpack_continues(unpacker))
         report_gap(analysis->report, GAP_DAMAGED, "vba",
                    analysis_site(analysis, module->entry->offset),
