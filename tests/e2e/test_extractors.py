@@ -11,7 +11,7 @@ import pytest
 from support.archives import PE_HEADER, cab_of, mail, tar_of, tnef, zip_of
 from support.compound import activemime, compound, padded, vba_project
 from support.outcome import gaps
-from support.program import capped_scan, ids, scan
+from support.program import ids, scan
 
 TEXT = b"Some text.\n"
 
