@@ -191,3 +191,19 @@ def test_activemime_needs_no_zero_after_its_name():
 
 def test_vba_source_that_is_said_to_lie_past_its_stream_is_a_gap():
     assert gaps(scan(MACRO.replace(b"\6\0\0\0!", b"\xff\0\0\0!"))) == {("damaged", "vba")}
+
+
+def lzma_with_dictionary(size):
+    data = lzma.compress(TEXT, lzma.FORMAT_ALONE)
+    return data[:1] + struct.pack("<I", size) + data[5:]
+
+
+def cpio_with_name_of(size):
+    return b"070701" + b"%08X" * 13 % (*[0] * 11, size, 0) + b"a.txt\0" + bytes(400)
+
+
+@cases(lzma=lzma_with_dictionary(3 << 30), cpio=cpio_with_name_of(0x7000_0000))
+def test_header_that_asks_for_gigabytes_is_a_limit_and_no_passing_failure(data):
+    report = scan(zip_of({"a.bin": data, "b.bin": PE_HEADER}))
+    assert gaps(report) == {("limit", "memory")}
+    assert "spoof.executable" in ids(report["findings"])

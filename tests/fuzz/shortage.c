@@ -29,10 +29,12 @@ static bool is_spared(const void *caller) {
            (strstr(library.dli_fname, "libarchive") || strstr(library.dli_fname, "liblzma"));
 }
 
-UNCHECKED static bool refuses(const void *caller) {
+/* A system that has just refused a block has no very large one to give. */
+UNCHECKED static bool refuses(const void *caller, size_t size) {
     size_t failing = current.plan.allocation;
+    bool lasting = current.plan.lasting || size > 32 << 20;
     current.count++;
-    if (!failing || (current.plan.lasting ? current.count < failing : current.count != failing) ||
+    if (!failing || (lasting ? current.count < failing : current.count != failing) ||
         is_spared(caller))
         return false;
     errno = ENOMEM;
@@ -41,15 +43,15 @@ UNCHECKED static bool refuses(const void *caller) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 INTERPOSED void *malloc(size_t size) {
-    return refuses(__builtin_return_address(0)) ? NULL : REAL(malloc)(size);
+    return refuses(__builtin_return_address(0), size) ? NULL : REAL(malloc)(size);
 }
 
 INTERPOSED void *calloc(size_t count, size_t size) {
-    return refuses(__builtin_return_address(0)) ? NULL : REAL(calloc)(count, size);
+    return refuses(__builtin_return_address(0), size) ? NULL : REAL(calloc)(count, size);
 }
 
 INTERPOSED void *realloc(void *block, size_t size) {
-    return refuses(__builtin_return_address(0)) ? NULL : REAL(realloc)(block, size);
+    return refuses(__builtin_return_address(0), size) ? NULL : REAL(realloc)(block, size);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 

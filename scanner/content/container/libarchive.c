@@ -5,6 +5,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 
 struct reader {
     struct unpacker *unpacker;
@@ -99,6 +100,19 @@ static bool is_encrypted_rar5(span bytes) {
     return false;
 }
 
+/* The library allocates what a header asks for. If it was refused while the rest of the budget can
+ * still be had, the system is not short, and trying again later would not help. */
+static bool asked_too_much(struct budget *budget) {
+    enum { BOOKKEEPING = 4096 };
+    if (errno != ENOMEM || budget->memory_left <= BOOKKEEPING)
+        return false;
+    struct arena probe = arena_on(budget);
+    bool available = arena_resize(&probe, NULL, budget->memory_left - BOOKKEEPING);
+    arena_free(&probe);
+    errno = available ? 0 : ENOMEM;
+    return available;
+}
+
 /* `entry` is NULL if the failure came before or between members. */
 static void report_failure_of(const struct reader *reader, struct archive_entry *entry, span name) {
     struct unpacker *unpacker = reader->unpacker;
@@ -109,7 +123,11 @@ static void report_failure_of(const struct reader *reader, struct archive_entry 
               : reader->opened && archive_read_has_encrypted_entries(reader->archive) > 0;
     const char *cause = archive_error_string(reader->archive);
     const char *what = name.len ? QUOTE(name) : "the content";
-    if (encrypted || is_encrypted_rar5(analysis_bytes(analysis)))
+    if (asked_too_much(analysis->arena->budget))
+        report_gap(analysis->report, GAP_LIMIT, "memory", analysis_site(analysis, reader->offset),
+                   "In this %s file, %s needs more memory than a scan may use.", unpacker->format,
+                   what);
+    else if (encrypted || is_encrypted_rar5(analysis_bytes(analysis)))
         UNPACK_GAP(unpacker, GAP_ENCRYPTED, reader->offset, "In this %s file, %s is encrypted%s.",
                    unpacker->format, what,
                    analysis->host->password_count ? ", and no password that was given opens it"
