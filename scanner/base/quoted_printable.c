@@ -211,8 +211,6 @@ static const uint64_t SQUEEZES[256] = {FOR_EACH_BYTE(SQUEEZE)};
 
 TARGET_AVX2 static inline void squeeze_avx2(unsigned char *out, const unsigned char *octets,
                                             uint64_t keep) {
-    /* Or the compiler would pick the pieces out of registers, which takes more steps than loads. */
-
 #pragma GCC unroll 8
     for (unsigned i = 0; i < BLOCK; i += 8) {
         uint8_t kept = (uint8_t)(keep >> i);

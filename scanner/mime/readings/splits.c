@@ -106,7 +106,6 @@ bool splits_on_labels(const struct mime_entity *entity) {
         CHECK_EXTPARAM_SECTION_GAP,
         CHECK_EXTPARAM_PREFIX,
         CHECK_EXTPARAM_VALUE_SYNTAX,
-
         CHECK_CHARSET_UNREGISTERED,
         CHECK_HEADER_UNCLOSED,
         CHECK_HEADER_NUL,
