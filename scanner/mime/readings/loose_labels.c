@@ -14,6 +14,10 @@ static span packed(struct arena *arena, span value) {
     struct buf out = buf_on(arena);
     size_t label_end = 0;
     for (size_t at = 0; at < value.len; at++) {
+        size_t plain_end = at < label_end ? at : span_skip_to(value, at, '?', '\r', '\n', '\n');
+        buf_add(&out, span_between(value, at, plain_end));
+        if ((at = plain_end) == value.len)
+            break;
         unsigned char c = value.ptr[at];
         if (c == '?')
             label_end = span_at(value, at - 1) == '=' && at >= label_end ? at + LONGEST_GAP : 0;
