@@ -27,8 +27,8 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all 
 TUNING := $(shell $(CC) -mstringop-strategy=libcall -E -xc /dev/null >/dev/null 2>&1 && \
                   echo -mstringop-strategy=libcall)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZERS) \
-          -fPIC -fno-plt -fvisibility=hidden $(TUNING) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(CC) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZERS) $(CFLAGS) \
+          -fPIC -fno-plt -fvisibility=hidden $(TUNING) $(PROFILE_USE) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(WARNINGS) $(if $(WERROR),-Werror) $(HARDENING) $(SANITIZERS) $(PROFILE_LINK) $(CFLAGS) \
        -Wl,--as-needed,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
 LIBS := $(call package_libs,$(LIBRARY_PACKAGES) libseccomp) -lm $(LDLIBS)
 
@@ -44,13 +44,14 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
 # A fragment adds to GENERATED the files in $(BUILD)/generated that sources include.
 GENERATED :=
 .DEFAULT_GOAL := all
-include $(wildcard rules/*.mk scanner/*/*.mk)
+include $(wildcard rules/*.mk scanner/*/*.mk) tools/training/training.mk
 
 .PHONY: all clean deps example help
 all: $(BUILD)/mhtscan $(if $(DAEMON_OBJECTS),$(BUILD)/mhtscand) $(BUILD)/$(SONAME)
 
 help:
 	@echo 'make               build the programs and the library (PORTABLE=1: no vector code)'
+	@echo 'make TRAINED=      the same without profiling: a quicker build, a slower program'
 	@echo 'make deps          install the Debian packages that the build lacks'
 	@echo 'make example       install what is missing, build, and scan an example or FILE='
 	@echo 'make test          install what is missing and run the tests (SAMPLES= adds public files)'
@@ -70,7 +71,7 @@ deps:
 # A finding (status 1) is a result, not a failure of the command.
 FILE ?= corpus/example.eml
 example: deps
-	@$(MAKE) $(BUILD)/mhtscan
+	@$(MAKE) TRAINED= $(BUILD)/mhtscan
 	@$(BUILD)/mhtscan scan --format text -- "$(FILE)" || test $$? = 1
 
 ifeq ($(shell pkg-config --exists $(ALL_PACKAGES) 2>/dev/null && echo found),)

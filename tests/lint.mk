@@ -1,7 +1,7 @@
 # `make lint`: formatting, static analysis, and strict builds with both compilers.
 
-C_FILES := $(shell find scanner rules reports tests docs -name '*.[ch]')
-PYTHON_TOOLS := $(wildcard tools/*.py tests/bench/*.py tests/fuzz/*.py)
+C_FILES := $(shell find scanner rules reports tests tools docs -name '*.[ch]')
+PYTHON_TOOLS := $(wildcard tools/*.py tools/*/*.py tests/bench/*.py tests/fuzz/*.py)
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 # The analyser's default of 225,000 states for each function takes five minutes on two cores.
@@ -25,7 +25,7 @@ lint-tidy: $(TIDY_STAMPS)
 
 lint-python:
 	$(PYTHON) -B -m flake8
-	MYPYPATH=tests $(PYTHON) -B -m mypy --cache-dir=$(BUILD)/mypy $(PYTHON_TOOLS)
+	MYPYPATH=tests:tools/training $(PYTHON) -B -m mypy --cache-dir=$(BUILD)/mypy $(PYTHON_TOOLS)
 
 # The second compiler, and the code for processors other than x86.
 lint-clang:

@@ -14,4 +14,5 @@ bench-programs: all $(BUILD)/tests/bench/gmime_decode $(BUILD)/tests/bench/libra
 bench:
 	@tools/deps.sh build bench
 	@$(MAKE) bench-programs
-	@PYTHONPATH=tests MHTSCAN_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m bench.run $(BENCH)
+	@PYTHONPATH=tests:tools/training MHTSCAN_BUILD=$(abspath $(BUILD)) \
+	    $(PYTHON) -B -m bench.run $(BENCH)

@@ -14,6 +14,7 @@ from bench import daemon, user_rules, workload, worst
 from bench.timing import (BUILD, MB, MHTSCAN, Command, peak_bytes, print_table, seconds,
                           side_by_side, signature_file)
 from bench.workload import Workload
+from look_alikes import archive
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def interfaces(setting: Setting) -> None:
     for name, copies in (("Small mail", 0), ("Archive", 10), ("Archive", 100)):
         path = setting.folder / "large.mht" if copies else setting.mails.files[0]
         if copies:
-            path.write_bytes(workload.archive(random.Random(2), 4_750_000, copies))
+            path.write_bytes(archive(random.Random(2), 4_750_000, copies))
         runs = 2 if copies else 20
         times = [seconds([MHTSCAN, "validate", path], runs), seconds([MHTSCAN, "scan", path], runs),
                  seconds([MHTSCAN, "extract", path, "-o", extracted], runs,

@@ -1,0 +1,29 @@
+# GCC optimises the library for the paths that ordinary files take. It learns them from a first,
+# instrumented build, which scans generated files. The profile is kept until `make clean`, and a
+# function that has changed since is compiled without it. `TRAINED=` leaves all this out.
+
+IS_NATIVE_GCC := $(shell LC_ALL=C $(CC) -v 2>&1 | grep -q '^gcc version' && \
+                         $(CC) -dumpmachine | grep "^$$(uname -m)-")
+TRAINED ?= $(and $(IS_NATIVE_GCC),$(filter -O2 -O3,$(CFLAGS)))
+TRAINING := $(BUILD)/training
+
+$(BUILD)/train: $(call objects,tools/training/train.c) $(LIBRARY_OBJECTS)
+	@$(LINK) $^ $(LIBS) -o $@
+
+$(TRAINING)/done: | $(GENERATED)
+	@echo 'Making a first build, to profile it. TRAINED= skips this, for a slower program.'
+	@rm -rf $(TRAINING)
+	@$(MAKE) BUILD=$(TRAINING) TRAINED= WERROR= \
+	    CFLAGS='$(CFLAGS) -g0 -fno-lto -fprofile-generate' $(TRAINING)/train
+	@$(PYTHON) -B tools/training/inputs.py $(TRAINING)/inputs
+	@$(TRAINING)/train $(TRAINING)/inputs/*
+	@rm -r $(TRAINING)/inputs && touch $@
+
+ifneq ($(TRAINED),)
+$(LIBRARY_OBJECTS): $(TRAINING)/done
+# GCC finds a profile, and the static functions in it, by the name of the object that counted.
+$(LIBRARY_OBJECTS): private PROFILE_USE = -dumpdir $(TRAINING)/$(<D)/ -fprofile-use \
+    -fprofile-partial-training -fprofile-correction -Wno-coverage-mismatch -Wno-missing-profile
+# Or whatever the training seldom reached would be compiled for size.
+PROFILE_LINK := --param=hot-bb-count-ws-permille=1000
+endif
