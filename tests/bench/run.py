@@ -32,12 +32,15 @@ def speed(setting: Setting) -> None:
     signature = signature_file(setting.folder)
     rows = []
     for load in (setting.archives, setting.mails):
+        # The mails repeat, and clamscan would not open one whose hash it had seen.
+        uncached = ["--disable-cache"] if load is setting.mails else []
         times = side_by_side({
             "validate": ours("validate", load),
             "GMime": [BUILD / "tests/bench/gmime_decode", *load.files],
             "scan": ours("scan", load),
             "rspamadm": ["rspamadm", "mime", "urls", *load.files],
-            "clamscan": ["clamscan", "--no-summary", "-d", signature, load.files[0].parent],
+            "clamscan": ["clamscan", "--no-summary", *uncached, "-d", signature,
+                         load.files[0].parent],
         })
         size = load.size / MB
         for own, peer in (("validate", "GMime"), ("scan", "rspamadm"), ("scan", "clamscan")):
