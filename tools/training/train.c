@@ -13,7 +13,7 @@ static bool train_on(struct mhtscan *scanner, const char *path) {
     if (descriptor < 0)
         return false;
     size_t size = fstat(descriptor, &file) == 0 ? (size_t)file.st_size : 0;
-    void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    void *data = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : MAP_FAILED;
     close(descriptor);
     if (data == MAP_FAILED)
         return false;
