@@ -40,6 +40,7 @@ WORKER_OBJECTS := $(call objects,$(call sources,scanner/worker))
 CLI_OBJECTS := $(call objects,$(call sources,scanner/cli))
 DAEMON_OBJECTS := $(call objects,$(call sources,scanner/daemon))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
+LINKED_LIBRARY := $(LIBRARY_OBJECTS)
 
 # A fragment adds to GENERATED the files in $(BUILD)/generated that sources include.
 GENERATED :=
@@ -100,11 +101,11 @@ $(BUILD)/mhtscan: $(CLI_OBJECTS) $(WORKER_OBJECTS) $(LIBRARY_OBJECTS)
 	@echo "LD $@"
 	@$(LINK) -pie $^ $(LIBS) -o $@
 
-$(BUILD)/mhtscand: $(DAEMON_OBJECTS) $(WORKER_OBJECTS) $(LIBRARY_OBJECTS)
+$(BUILD)/mhtscand: $(DAEMON_OBJECTS) $(WORKER_OBJECTS) $(LINKED_LIBRARY)
 	@echo "LD $@"
 	@$(LINK) -pie $^ $(LIBS) $(call package_libs,libevent) -o $@
 
-$(BUILD)/$(SONAME): $(LIBRARY_OBJECTS)
+$(BUILD)/$(SONAME): $(LINKED_LIBRARY)
 	@echo "LD $@"
 	@$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBS) -o $@
 	@ln -sf $(SONAME) $(BUILD)/libmhtscan.so

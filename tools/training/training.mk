@@ -4,7 +4,7 @@
 
 IS_NATIVE_GCC := $(shell LC_ALL=C $(CC) -v 2>&1 | grep -q '^gcc version' && \
                          $(CC) -dumpmachine | grep "^$$(uname -m)-")
-TRAINED ?= $(and $(IS_NATIVE_GCC),$(filter -O2 -O3,$(CFLAGS)))
+TRAINED ?= $(and $(IS_NATIVE_GCC),$(filter -O2 -O3,$(CFLAGS)),$(filter -flto%,$(CFLAGS)))
 TRAINING := $(BUILD)/training
 
 $(BUILD)/train: $(call objects,tools/training/train.c) $(LIBRARY_OBJECTS)
@@ -26,4 +26,11 @@ $(LIBRARY_OBJECTS): private PROFILE_USE = -dumpdir $(TRAINING)/$(<D)/ -fprofile-
     -fprofile-partial-training -fprofile-correction -Wno-coverage-mismatch -Wno-missing-profile
 # Or whatever the training seldom reached would be compiled for size.
 PROFILE_LINK := --param=hot-bb-count-ws-permille=1000
+
+# A link then takes a third of the build, so the daemon and the shared library share theirs. The
+# command line gains 1% from its own.
+LINKED_LIBRARY := $(BUILD)/library.o
+$(LINKED_LIBRARY): $(LIBRARY_OBJECTS)
+	@echo "LD $@"
+	@$(LINK) -r -flinker-output=nolto-rel $^ -o $@
 endif
