@@ -288,6 +288,7 @@ SCRIPTS: dict[str, Shape] = {
     "lists in unclosed strings": script("eval(a);", "[\n'", "", "//"),
     "calls in a doubtful comment": script("eval(a);a<!--", "atob("),
     "nested templates": script("eval(a);", "`${"),
+    "lists of short templates": script("eval(a);", "[`"),
     "VBScript chain": vbscript("Execute ", 'Chr(97)&"b"&', '""'),
 }
 

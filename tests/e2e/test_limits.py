@@ -106,6 +106,7 @@ def test_padding_does_not_hide_a_host():
 
 @pytest.mark.parametrize("name, kind", [("unclosed regex classes", "unwrapping"),
                                         ("lists in unclosed strings", "unwrapping"),
+                                        ("lists of short templates", "unwrapping"),
                                         ("default attributes", "entities")])
 def test_text_that_is_read_again_and_again_meets_a_limit_before_the_clock(name, kind):
     assert gaps(capped_scan(shapes.SHAPES[name](1024 * KIB))) == {("limit", kind)}

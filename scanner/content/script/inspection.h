@@ -47,10 +47,11 @@ static inline struct script_lexer inspection_lexer(const struct inspection *insp
  * of a regular expression. Without fuel the script seems to end. */
 static inline struct lexeme inspection_lex(struct inspection *inspection,
                                            struct script_lexer *lexer) {
+    enum { FUEL_PER_TOKEN = 8 }; /* a token takes far longer than its few bytes */
     size_t start = lexer->at, searched = size_max(start, lexer->no_regex_before);
     struct lexeme lexeme = script_lex(lexer);
     size_t ahead = lexer->no_regex_before - size_min(lexer->no_regex_before, searched);
-    return inspection_spend(inspection, lexeme.end - start + ahead)
+    return inspection_spend(inspection, FUEL_PER_TOKEN + lexeme.end - start + ahead)
                ? lexeme
                : (struct lexeme){.start = start, .end = start};
 }
