@@ -330,3 +330,25 @@ def test_code_that_a_lexer_could_take_for_a_literal(form):
 def test_a_plain_division_leaves_comments_alone():
     script = f"a = (b + c) / 2 / d[0] / f(e) / 3; // {CODE}"
     assert program.scan(page(script))["verdict"] == "clean"
+
+
+def test_a_long_script_in_single_letters_is_read_whole():
+    letters = ",".join(pieces("f(1);" * 5000 + CODE, 1))
+    report = program.scan(page(f'a=[{letters}];b=a.join("");eval(b);setTimeout(a.join(""))'))
+    assert report["complete"] and "active.script-host-api" in program.ids(report["findings"])
+
+
+BACKWARDS = 'eval(a.split("").reverse().join(""))'
+FILLER = "f(1, 2);" * 4000
+
+
+@pytest.mark.parametrize("script", [
+    f"a={json.dumps(CODE[::-1])};{FILLER}{BACKWARDS}",
+    f"{FILLER}a={json.dumps((FILLER + CODE)[::-1])};{BACKWARDS}",
+    f"{FILLER}a={json.dumps(CODE[::-1])};{'b=1;' * 20}{BACKWARDS}",
+    'a="";' + "".join(f"a+={piece};" for piece in pieces((FILLER * 2 + CODE)[::-1], 20001))
+    + BACKWARDS,
+    f'name="WScr";/*{FILLER}*/name+="ipt.Shell";new ActiveXObject(name)',
+], ids=["code between", "long value", "assignments between", "long pieces", "comment between"])
+def test_an_assignment_is_found_far_before_its_use(script):
+    assert "active.script-host-api" in program.ids(program.scan(page(script))["findings"])

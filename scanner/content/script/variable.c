@@ -5,11 +5,9 @@
 
 enum {
     NEAR_ASSIGNMENTS = 32,
-    NEAR_WORDS = 256, /* of skim.equals, 64 bytes each */
     /* A minifier gives the same short names to unrelated variables all over a large script. */
     SHORT_NAME = 2,
     LARGE_SCRIPT = 16384,
-    NEAR_MINIFIED = 4,
     /* A long text has shown what it holds after its first few uses. */
     LONG_VALUE = 1024,
     MAX_REUSES = 4,
@@ -69,12 +67,13 @@ static bool may_assign(span text, size_t equals, span name) {
 
 static bool find_near(struct inspection *inspection, span name, size_t at,
                       struct assignment *found) {
-    size_t word = at / 64, last_word = word - size_min(word, NEAR_WORDS);
+    size_t word = at / 64;
     uint64_t bits = inspection->skim.equals[word] & ~(~0ULL << at % 64);
-    size_t left = may_be_minified(inspection, name) ? NEAR_MINIFIED : NEAR_ASSIGNMENTS;
-    while (left--) {
-        while (!bits && word > last_word)
-            bits = inspection->skim.equals[--word];
+    for (size_t left = NEAR_ASSIGNMENTS; left--;) {
+        if (!bits && word) {
+            word = inspection->skim.earlier_equals[word];
+            bits = inspection->skim.equals[word];
+        }
         if (!bits)
             return false;
         size_t index = 63 - (size_t)__builtin_clzll(bits), equals = word * 64 + index;
