@@ -298,6 +298,7 @@ CONTAINERS: dict[str, Shape] = {
     "ZIP long names": many(lambda each: archives.zip_of({f"{n}{'a. ' * 9000}": b"a" for n in each}),
                            54_000),
     "ZIP signatures": flood("GIF89a", "PK\3\4PK\1\2PK\5\6"),
+    "overlapping ZIP headers": flood("", "PK\3\4--b\r\nbegin 644 a\n"),
     "gzip members": many(lambda each: gzip.compress(b"a") * len(each), 21),
     "compound streams": zipped(many(lambda each: compound.compound({f"{n}": b"a" for n in each}),
                                     200)),

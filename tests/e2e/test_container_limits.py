@@ -124,3 +124,9 @@ def test_a_flood_of_members_ends_at_the_limit(name):
 def test_a_signature_with_nothing_behind_it_crashes_no_worker(start):
     for length in (0, 1, 100, 2041, 40_000):
         assert capped_scan(start + bytes(length))["verdict"] in ("clean", "incomplete")
+
+
+def test_a_flood_of_faulty_zip_headers_ends_the_search_but_hides_no_listed_member():
+    report = capped_scan(b"PK\3\4--b\r\nbegin 644 a\n" * 9000 + zip_of({"a.exe": PE_HEADER}))
+    assert ("limit", "parts") in gaps(report)
+    assert "a.exe" in {part["filename"] for part in report["parts"]}

@@ -10,12 +10,15 @@
 #define LOCAL_HEADER SPAN("PK\3\4")
 #define CONTENT_TYPES SPAN("[Content_Types].xml")
 
+enum { WASTE_PER_HEADER = 512, WASTE_PER_BYTE = 8, LEAST_WASTE = 16 << 10 };
+
 struct zip {
     struct unpacker *unpacker;
     span bytes;
     bool has_directory;
     size_t covered; /* where the members read so far end */
     size_t members_left;
+    size_t wasted; /* on headers that could not be read, as bytes */
     struct content_types types;
     bool types_read; /* ahead of their turn */
 };
@@ -101,6 +104,9 @@ static size_t read_member(struct zip *zip, size_t offset, const struct zip_entry
         if (span_find(header.extra, 0, LOCAL_HEADER) != NO_OFFSET)
             UNPACK_GAP(unpacker, GAP_DAMAGED, offset,
                        "In this zip file, the header of %s holds another header.", QUOTE(name));
+    } else {
+        zip->wasted += WASTE_PER_HEADER + header.size;
+        unpack_charge(unpacker, header.size);
     }
     if (listed)
         add_unicode_names(zip, listed, &names);
@@ -124,11 +130,20 @@ static size_t read_member(struct zip *zip, size_t offset, const struct zip_entry
     return size_add(offset, size_max(size_max(member.used, packed_size), LOCAL_HEADER.len));
 }
 
+/* Faulty headers can overlap, and libarchive reads the whole of each, so the search gives up. */
 static void read_unlisted(struct zip *zip, size_t end) {
+    const struct analysis *analysis = zip->unpacker->analysis;
     span before = span_sub(zip->bytes, 0, end);
-    for (size_t at;
-         (at = span_find(before, zip->covered, LOCAL_HEADER)) != NO_OFFSET && may_read_member(zip);)
-        zip->covered = read_member(zip, at, NULL);
+    for (size_t at; (at = span_find(before, zip->covered, LOCAL_HEADER)) != NO_OFFSET &&
+                    may_read_member(zip);) {
+        if (zip->wasted > size_add(size_mul(zip->bytes.len, WASTE_PER_BYTE), LEAST_WASTE)) {
+            report_gap(analysis->report, GAP_LIMIT, "parts", analysis_site(analysis, at),
+                       "This zip file has too many faulty headers to search for unlisted members.");
+            zip->covered = end;
+        } else {
+            zip->covered = read_member(zip, at, NULL);
+        }
+    }
 }
 
 static void read_listed(struct zip *zip, const struct zip_entry *entry) {
