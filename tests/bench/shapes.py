@@ -289,6 +289,8 @@ SCRIPTS: dict[str, Shape] = {
     "calls in a doubtful comment": script("eval(a);a<!--", "atob("),
     "nested templates": script("eval(a);", "`${"),
     "lists of short templates": script("eval(a);", "[`"),
+    "comments among numbers": script("a=[", "300,/**/1//\n,"),
+    "comments among literals": script("eval(a);", "a/**/=[/**/'a'/**/+/**/b];"),
     "VBScript chain": vbscript("Execute ", 'Chr(97)&"b"&', '""'),
 }
 

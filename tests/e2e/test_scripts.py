@@ -352,3 +352,30 @@ FILLER = "f(1, 2);" * 4000
 ], ids=["code between", "long value", "assignments between", "long pieces", "comment between"])
 def test_an_assignment_is_found_far_before_its_use(script):
     assert "active.script-host-api" in program.ids(program.scan(page(script))["findings"])
+
+
+SPACERS = pytest.mark.parametrize("spacer", [" /**/", " // var a\n", "\n<!-- a\n", "\u3000", "\f",
+                                             " /* a */\u00a0/* b */ ", " // 5 \n/**/"], ids=range(7))
+
+
+def spaced_page(form, spacer):
+    return page(form.replace("§", spacer)).replace(b"html", b"html; charset=utf-8", 1)
+
+
+@SPACERS
+def test_comments_and_spaces_do_not_hide_a_list_of_bytes(spacer):
+    form = f"f([§{codes(PROGRAM).replace(',', '§,§')}§])"
+    assert steps_to(program.scan(spaced_page(form, spacer)), PROGRAM)
+
+
+@SPACERS
+@pytest.mark.parametrize("form, rule", [
+    ('new window§[§"ActiveXObject"§]§(§"WScript.Shell")', "active.script-host-api"),
+    ('a§=§"WScr";a§+=§"ipt.Shell";new ActiveXObject(a)', "active.script-host-api"),
+    ('f("WScript.Shell").Run§(1);function f(a){return new ActiveXObject(a)}',
+     "active.script-host-api"),
+    ('f(§"power"§+§"shell")', "obfusc.split-keyword"),
+    ('f([§"power"§,§"shell"§]§.join(""))', "obfusc.split-keyword"),
+], ids=range(5))
+def test_comments_and_spaces_between_tokens_change_nothing(form, rule, spacer):
+    assert rule in program.ids(program.scan(spaced_page(form, spacer))["findings"])

@@ -74,7 +74,7 @@ static void visit_name(struct inspection *inspection, size_t at) {
 }
 
 static bool opens_bracket(const struct inspection *inspection, size_t at) {
-    return span_at(inspection->text, script_skip_back(inspection->text, at) - 1) == '[';
+    return span_at(inspection->text, inspection_before(inspection, at) - 1) == '[';
 }
 
 static unsigned char symbol_after_literal(struct inspection *inspection, size_t at) {
@@ -108,7 +108,7 @@ static bool list_may_be_joined(struct inspection *inspection, size_t at) {
 
 /* Data is often cut into the items of a list. Gives whether they made something together. */
 static bool visit_list(struct inspection *inspection, size_t at) {
-    struct parser parser = parser_at(inspection, script_skip_back(inspection->text, at) - 1, 0);
+    struct parser parser = parser_at(inspection, inspection_before(inspection, at) - 1, 0);
     struct value list = evaluate(&parser);
     if (list.kind == VALUE_TEXT && list.text.len) {
         reveal_value(inspection, &list, at);
@@ -148,19 +148,18 @@ static bool rises(span bytes) {
     return at >= bytes.len;
 }
 
-static size_t list_start(span text, size_t at) {
-    while (at && (is_word_char(text.ptr[at - 1]) || text.ptr[at - 1] <= ' ' ||
-                  text.ptr[at - 1] == ',' || text.ptr[at - 1] == '-'))
-        at--;
-    while (at < text.len && text.ptr[at] <= ' ')
-        at++;
-    return at;
+static size_t list_start(const struct inspection *inspection, size_t floor, size_t at) {
+    for (size_t end; (end = inspection_before(inspection, at)) > floor; at = end - 1) {
+        unsigned char last = inspection->text.ptr[end - 1];
+        if (!is_word_char(last) && last != ',' && last != '-' && last < 0x80)
+            break;
+    }
+    return script_skip_blanks(inspection->text, at);
 }
 
 /* Gives the offset up to which other marks belong to the same list. */
 static size_t visit_numbers(struct inspection *inspection, size_t done, size_t at) {
-    span text = span_from(inspection->text, done);
-    struct value codes = {.start = done + list_start(text, at - done)};
+    struct value codes = {.start = list_start(inspection, done, at)};
     if (codes.start >= inspection->text.len || is_seen(inspection, codes.start))
         return at;
     codes.source_size =

@@ -176,27 +176,28 @@ static void emit(struct inspection *inspection, const struct use *use,
 }
 
 /* Empty if the name is no member; "?" if its object is an expression. */
-static span object_before(span text, size_t start) {
-    size_t end = script_skip_back(text, start);
+static span object_before(const struct inspection *inspection, size_t start) {
+    span text = inspection->text;
+    size_t end = inspection_before(inspection, start);
     unsigned char last = span_at(text, end - 1);
     if (last != '.' && last != '[')
         return NO_SPAN;
-    span object = script_word_before(text, script_skip_back(text, end - 1));
+    span object = script_word_before(text, inspection_before(inspection, end - 1));
     return object.len ? object : SPAN("?");
 }
 
-static bool is_declared(span text, size_t start) {
+static bool is_declared(const struct inspection *inspection, size_t start) {
     static const span keywords[] = {SPAN_INIT("var"), SPAN_INIT("let"), SPAN_INIT("const"),
                                     SPAN_INIT("function"), SPAN_INIT("sub")};
-    return span_in(script_word_before(text, script_skip_back(text, start)), keywords,
-                   COUNT_OF(keywords));
+    return span_in(script_word_before(inspection->text, inspection_before(inspection, start)),
+                   keywords, COUNT_OF(keywords));
 }
 
 void inspect_name(struct inspection *inspection, span name, size_t start, size_t end) {
     const struct term *term = vocabulary_find(inspection->vocabulary, name);
-    if (!term || is_declared(inspection->text, start))
+    if (!term || is_declared(inspection, start))
         return;
-    span object = object_before(inspection->text, start);
+    span object = object_before(inspection, start);
     struct parser parser = parser_at(inspection, end, 0);
     struct use use = {.effect = term->effect};
     if (!read_use(&parser, &use, term->name, object, start))

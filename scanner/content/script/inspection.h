@@ -43,6 +43,10 @@ static inline struct script_lexer inspection_lexer(const struct inspection *insp
     return script_lexer_at(inspection->text, inspection->script->language, at);
 }
 
+static inline size_t inspection_before(const struct inspection *inspection, size_t at) {
+    return token_before(&inspection->skim.comments, inspection->text, at);
+}
+
 /* Many lexers may pass over the same text, so each pays for it, and for any vain search for the end
  * of a regular expression. Without fuel the script seems to end. */
 static inline struct lexeme inspection_lex(struct inspection *inspection,

@@ -61,6 +61,16 @@ static size_t skip_space(span text, size_t at) {
     return at;
 }
 
+size_t script_skip_space_back(span text, size_t at) {
+    for (;;) {
+        at = script_skip_back(text, at);
+        size_t length = span_at(text, at - 2) == 0xC2 ? 2 : 3;
+        if (span_at(text, at - length) < 0xC2 || wide_space_length(text, at - length) != length)
+            return at;
+        at -= length;
+    }
+}
+
 static size_t code_before(const struct script_lexer *lexer, size_t at) {
     while (at > lexer->comments_end && lexer->text.ptr[at - 1] <= ' ')
         at--;
@@ -266,6 +276,18 @@ static bool opens_html_comment(span text, size_t at) {
     while (at && ascii_is_wsp(text.ptr[at - 1]))
         at--;
     return !at || ascii_is_break(text.ptr[at - 1]);
+}
+
+size_t script_skip_comments(span text, size_t at) {
+    for (;;) {
+        span rest = span_from(text, at = skip_space(text, at));
+        bool block = span_starts(rest, SPAN("/*"));
+        if (block || span_starts(rest, SPAN("//")) ? is_conditional_code(span_from(rest, 2))
+                                                   : !opens_html_comment(text, at))
+            return at;
+        at = block ? block_comment_end(text, at)
+                   : line_end(&(struct script_lexer){.text = text}, at);
+    }
 }
 
 /* Modules have no such comments, and a comment or a wide space may stand before "-->". */

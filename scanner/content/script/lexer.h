@@ -84,6 +84,16 @@ static inline size_t script_skip_blanks(span text, size_t at) {
     return at;
 }
 
+/* As script_skip_back, but also over the white space beyond ASCII. */
+size_t script_skip_space_back(span text, size_t at);
+size_t script_skip_comments(span text, size_t at);
+
+/* Where the JavaScript token at or after `at` starts. */
+static inline size_t token_after(span text, size_t at) {
+    unsigned char c = span_at(text, at = script_skip_blanks(text, at));
+    return c == '/' || c == '<' || c == '-' || c >= 0x80 ? script_skip_comments(text, at) : at;
+}
+
 struct lexeme script_lex_any(struct script_lexer *lexer);
 /* Skips comments. */
 struct lexeme script_lex(struct script_lexer *lexer);

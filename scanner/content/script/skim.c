@@ -27,7 +27,8 @@ struct skimmer {
     struct skim *skim;
     struct script_lexer lexer;
     const struct vocabulary *vocabulary;
-    size_t list_end; /* of the latest block that was all list */
+    size_t list_end;    /* of the latest block that was all list */
+    size_t list_search; /* up to where the bracket of a list with comments has been sought */
 };
 
 /* A block's names are found after its literals, so a mark may belong a few places back. */
@@ -46,8 +47,8 @@ static bool is_combined(span text, size_t after) {
     unsigned char next = span_at(text, after);
     if (next != '+')
         return next == '.' || next == '[';
-    after = script_skip_blanks(text, after + 1);
-    next = span_at(text, after + (span_at(text, after) == '('));
+    after = token_after(text, after + 1);
+    next = span_at(text, span_at(text, after) == '(' ? token_after(text, after + 1) : after);
     return next == '"' || next == '\'' || next == '`' || next == '/';
 }
 
@@ -76,8 +77,8 @@ static bool deserves_a_look(const struct skimmer *skimmer, const struct lexeme *
     if (may_be_data(text, literal->start + 1, length) || (literal->escaped && length > 3) ||
         may_be_url(text, literal->start + 1, length))
         return true;
-    size_t after = script_skip_blanks(text, literal->end);
-    size_t before = script_skip_back(text, literal->start);
+    size_t after = token_after(text, literal->end);
+    size_t before = token_before(&skimmer->skim->comments, text, literal->start);
     unsigned char previous = span_at(text, before - 1);
     if (previous == '[')
         return span_at(text, after) != ']' || filter_passes(&skimmer->vocabulary->name_filter,
@@ -127,6 +128,23 @@ static inline struct lexeme lex_around(struct script_lexer *lexer, size_t at) {
     return script_lex_any(lexer);
 }
 
+/* A list of numbers with comments in it may fill no block, so its first comment marks it. */
+__attribute__((noinline)) static void note_comment(struct skimmer *skimmer,
+                                                   const struct lexeme *comment) {
+    struct skim *skim = skimmer->skim;
+    span text = skimmer->lexer.text;
+    size_t end = script_skip_space_back(text, comment->start);
+    end = script_skip_space_back(text, end - (span_at(text, end - 1) == ','));
+    span since = span_between(text, skimmer->list_search, end);
+    if (end > skim->comments.end &&
+        ascii_is_digit(span_at(script_word_before(since, since.len), 0))) {
+        if (span_find_byte(since, 0, '[') != NO_OFFSET)
+            add_mark(skimmer, (struct mark){end, MARK_NUMBERS, false});
+        skimmer->list_search = end;
+    }
+    skim->marks.failed |= !comments_add(&skim->comments, skim->marks.arena, text, comment);
+}
+
 /* Lexes what the block's openers begin, and gives the bits that are code. */
 static inline uint64_t find_code(struct skimmer *skimmer, size_t base,
                                  const struct classes *classes) {
@@ -144,6 +162,8 @@ static inline uint64_t find_code(struct skimmer *skimmer, size_t base,
             add_mark(skimmer, (struct mark){lexeme.start, MARK_LITERAL, false});
         else if (lexeme.kind == LEXEME_NAME)
             add_mark(skimmer, (struct mark){lexeme.start, MARK_NAME, false});
+        else if (lexeme.kind == LEXEME_COMMENT)
+            note_comment(skimmer, &lexeme);
     }
     return code;
 }

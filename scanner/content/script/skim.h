@@ -2,7 +2,7 @@
 #ifndef MHTSCAN_CONTENT_SCRIPT_SKIM_H
 #define MHTSCAN_CONTENT_SCRIPT_SKIM_H
 
-#include "scanner/content/script/lexer.h"
+#include "scanner/content/script/comments.h"
 #include "scanner/content/script/vocabulary.h"
 
 enum mark_kind {
@@ -22,6 +22,7 @@ struct skim {
     struct buf marks;       /* struct mark, by offset */
     uint64_t *equals;       /* a bit for each byte of the text: set for "=" in code */
     size_t *earlier_equals; /* for each word of those, the last before it that has any, or else 0 */
+    struct comments comments; /* of JavaScript */
     size_t code_size, symbols;
     bool lost; /* as in the lexer */
 };

@@ -173,6 +173,10 @@ bool read_script_number(span digits, bool basic, uint32_t *number) {
     return read_number_at(digits, &at, basic, number) && at == digits.len;
 }
 
+static size_t skip_between_codes(span text, size_t at, bool basic) {
+    return basic ? script_skip_blanks(text, at) : token_after(text, at);
+}
+
 size_t value_read_codes(struct arena *arena, struct value *value, span text, bool basic) {
     struct buf out = buf_on(arena);
     size_t taken = 0;
@@ -184,9 +188,9 @@ size_t value_read_codes(struct arena *arena, struct value *value, span text, boo
         if (!read_number_at(text, &at, basic, &code) || code > (negative ? 128 : UINT8_MAX))
             break;
         value_add_code(&out, value, (negative ? 256 - code : code) & UINT8_MAX);
-        at = script_skip_blanks(text, at);
+        at = skip_between_codes(text, at, basic);
         more = span_at(text, at) == ',';
-        taken = script_skip_blanks(text, at + more);
+        taken = skip_between_codes(text, at + more, basic);
     }
     value->text = buf_keep(&out);
     return taken;

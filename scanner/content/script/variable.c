@@ -32,10 +32,12 @@ static bool same_name(const struct inspection *inspection, span a, span b) {
 }
 
 /* The variable that the "=" at `equals` assigns to; empty for a comparison or a property. */
-static span target_of(span text, size_t equals, struct assignment *assignment) {
+static span target_of(const struct inspection *inspection, size_t equals,
+                      struct assignment *assignment) {
+    span text = inspection->text;
     unsigned char next = span_at(text, equals + 1);
     bool extends = span_at(text, equals - 1) == '+';
-    size_t end = script_skip_back(text, equals - extends);
+    size_t end = inspection_before(inspection, equals - extends);
     span name = script_word_before(text, end);
     *assignment = (struct assignment){end - name.len, equals + 1, extends};
     return next == '=' || next == '>' || span_at(text, assignment->start - 1) == '.' ? NO_SPAN
@@ -62,7 +64,8 @@ static bool may_assign(span text, size_t equals, span name) {
     unsigned char before = span_at(text, equals - 1);
     if (before == ' ' || before == '+')
         before = span_at(text, equals - 2);
-    return before <= ' ' || ascii_lower(before) == ascii_lower(name.ptr[name.len - 1]);
+    return before <= ' ' || before == '/' || before >= 0x80 ||
+           ascii_lower(before) == ascii_lower(name.ptr[name.len - 1]);
 }
 
 static bool find_near(struct inspection *inspection, span name, size_t at,
@@ -80,7 +83,7 @@ static bool find_near(struct inspection *inspection, span name, size_t at,
         bits ^= 1ULL << index;
         if (!may_assign(inspection->text, equals, name))
             continue;
-        span target = target_of(inspection->text, equals, found);
+        span target = target_of(inspection, equals, found);
         if (!inspection_spend(inspection, equals - found->start))
             return false;
         if (same_name(inspection, name, target))
@@ -98,20 +101,20 @@ static span key_of(const struct inspection *inspection, span name) {
  * call or list, or what follows "x = x +". */
 static size_t equals_before(const struct inspection *inspection, size_t at) {
     span text = inspection->text;
-    size_t end = script_skip_back(text, at);
+    size_t end = inspection_before(inspection, at);
     unsigned char last = span_at(text, end - 1);
     if (last == '.' || last == '+' || last == '&')
-        end = script_skip_back(text, end - 1);
+        end = inspection_before(inspection, end - 1);
     else if (last == '[')
         end--;
-    end = script_skip_back(text, end - script_word_before(text, end).len);
+    end = inspection_before(inspection, end - script_word_before(text, end).len);
     return span_at(text, end - 1) == '=' ? end - 1 : NO_OFFSET;
 }
 
 void variable_note(struct inspection *inspection, size_t at) {
     size_t equals = equals_before(inspection, at);
     struct assignment assignment;
-    span name = equals == NO_OFFSET ? NO_SPAN : target_of(inspection->text, equals, &assignment);
+    span name = equals == NO_OFFSET ? NO_SPAN : target_of(inspection, equals, &assignment);
     if (!name.len || may_be_minified(inspection, name))
         return;
     struct table_entry *entry = table_put(&inspection->definitions, key_of(inspection, name));
@@ -128,7 +131,7 @@ span variable_extended_at(const struct inspection *inspection, size_t at) {
     if (equals == NO_OFFSET)
         return NO_SPAN;
     struct assignment assignment;
-    span name = target_of(text, equals, &assignment);
+    span name = target_of(inspection, equals, &assignment);
     span between = span_trim(span_between(text, equals + 1, at));
     bool repeats = between.len > name.len && !is_word_char(between.ptr[name.len]) &&
                    same_name(inspection, name, span_sub(between, 0, name.len));

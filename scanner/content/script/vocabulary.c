@@ -25,9 +25,9 @@ static void filter_set(struct word_filter *filter, uint32_t first_bytes) {
     filter->bits[slot / 64] |= 1ULL << slot % 64;
 }
 
-/* A word of three letters is entered with each byte that may follow it. */
+/* A word of three letters is entered with each byte that may follow it, or begin a space. */
 static void filter_add(struct word_filter *filter, span word) {
-    static const span followers = SPAN_INIT("(=+.)]/?\"'` \t\r\n");
+    static const span followers = SPAN_INIT("(=+.)]/?\"'`< \t\v\f\r\n\xC2\xE1\xE2\xE3\xEF");
     if (word.len > 3)
         filter_set(filter, span_le32(word, 0));
     for (size_t i = 0; word.len == 3 && i < followers.len; i++)
