@@ -191,7 +191,9 @@
     - fact: url
       match:
         target_scheme: [http, https]
-        user: {regex: '(?i)^www\d?\.|\.(?:com|net|org|gov|edu|info|biz|example|invalid|co\.[a-z]{2})(?![a-z0-9])|^[^:]*\.(?:de|fr|uk|ru|cn|jp|br|it|nl|pl|es|io|ca|au|ch)$'}
+        user:
+          length: {gt: 0}
+          regex: '(?i)^www\d?\.|\.(?:com|net|org|gov|edu|info|biz|example|invalid|co\.[a-z]{2})(?![a-z0-9])|^[^:]*\.(?:de|fr|uk|ru|cn|jp|br|it|nl|pl|es|io|ca|au|ch)$'
         not: {attribute: literal}
       message: A URL that starts like "{user}" leads to {host}.
     - fact: url
