@@ -355,7 +355,8 @@ def test_an_assignment_is_found_far_before_its_use(script):
 
 
 SPACERS = pytest.mark.parametrize("spacer", [" /**/", " // var a\n", "\n<!-- a\n", "\u3000", "\f",
-                                             " /* a */\u00a0/* b */ ", " // 5 \n/**/"], ids=range(7))
+                                             " /* a */\u00a0/* b */ ", " // 5 \n/**/"],
+                                  ids=range(7))
 
 
 def spaced_page(form, spacer):
@@ -379,3 +380,19 @@ def test_comments_and_spaces_do_not_hide_a_list_of_bytes(spacer):
 ], ids=range(5))
 def test_comments_and_spaces_between_tokens_change_nothing(form, rule, spacer):
     assert rule in program.ids(program.scan(spaced_page(form, spacer))["findings"])
+
+
+@pytest.mark.parametrize("script, language", [
+    ('Sub a\r\nEnd Sub\r\nCreateObject("WScript.Shell").Popup "a"', "vbscript"),
+    ('Function a\nEnd Function\nCreateObject("WScript.Shell").Popup "a"', "vbscript"),
+    ('a.let\nActiveXObject("WScript.Shell")', "javascript"),
+    ('// a function\nActiveXObject("WScript.Shell")', "javascript"),
+], ids=range(4))
+def test_a_keyword_on_the_line_before_declares_nothing(script, language):
+    assert "active.script-host-api" in program.ids(program.scan(page(script, language))["findings"])
+
+
+@pytest.mark.parametrize("before", ["// see.\n", "// a[\n", "a=1.\n"])
+def test_a_mark_on_the_line_before_makes_no_member(before):
+    report = program.scan(page(before + "eval(unescape(b))"))
+    assert "obfusc.decode-and-run" in program.ids(report["findings"])

@@ -183,19 +183,23 @@ static span object_before(const struct inspection *inspection, size_t start) {
     if (last != '.' && last != '[')
         return NO_SPAN;
     span object = script_word_before(text, inspection_before(inspection, end - 1));
+    if (last == '.' && ascii_is_digit(span_at(object, 0))) /* as in "1." */
+        return NO_SPAN;
     return object.len ? object : SPAN("?");
 }
 
-static bool is_declared(const struct inspection *inspection, size_t start) {
+/* On an earlier line the word may end a statement, as in "End Sub". */
+static bool is_declared(span text, size_t start) {
     static const span keywords[] = {SPAN_INIT("var"), SPAN_INIT("let"), SPAN_INIT("const"),
                                     SPAN_INIT("function"), SPAN_INIT("sub")};
-    return span_in(script_word_before(inspection->text, inspection_before(inspection, start)),
-                   keywords, COUNT_OF(keywords));
+    size_t end = script_skip_back(text, start);
+    return span_in(script_word_before(text, end), keywords, COUNT_OF(keywords)) &&
+           span_skip_wsp(text, end) == start;
 }
 
 void inspect_name(struct inspection *inspection, span name, size_t start, size_t end) {
     const struct term *term = vocabulary_find(inspection->vocabulary, name);
-    if (!term || is_declared(inspection, start))
+    if (!term || is_declared(inspection->text, start))
         return;
     span object = object_before(inspection, start);
     struct parser parser = parser_at(inspection, end, 0);
