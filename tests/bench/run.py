@@ -9,10 +9,11 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median, quantiles
 
 from bench import daemon, user_rules, workload, worst
 from bench.timing import (BUILD, MB, MHTSCAN, Command, peak_bytes, print_table, seconds,
-                          side_by_side, signature_file)
+                          side_by_side, signature_file, take_turns)
 from bench.workload import Workload
 from look_alikes import archive
 
@@ -28,26 +29,33 @@ def ours(command: str, load: Workload, *options: str | Path) -> Command:
     return [MHTSCAN, command, "--jobs", "1", *options, load.files[0].parent]
 
 
+def peer_row(load: Workload, own: str, peer: str, turns: list[dict[str, float]]) -> list[str]:
+    """Medians, since a best time would depend on which command met the host's quietest moment."""
+    size = load.size / MB
+    rate = {name: size / median(turn[name] for turn in turns) for name in (own, peer)}
+    low, ratio, high = quantiles(turn[peer] / turn[own] for turn in turns)
+    return [f"{len(load.files):,} {load.name}, {size:.0f} MB", f"`{own}`", f"{rate[own]:,.0f}",
+            peer, f"{rate[peer]:,.1f}", f"{ratio:#.3g}×", f"{low:#.3g} to {high:#.3g}"]
+
+
 def speed(setting: Setting) -> None:
     signature = signature_file(setting.folder)
     rows = []
     for load in (setting.archives, setting.mails):
+        turns = take_turns({"validate": ours("validate", load),
+                            "GMime": [BUILD / "tests/bench/gmime_decode", *load.files]}, 41)
+        rows.append(peer_row(load, "validate", "GMime", turns))
         # The mails repeat, and clamscan would not open one whose hash it had seen.
         uncached = ["--disable-cache"] if load is setting.mails else []
-        times = side_by_side({
-            "validate": ours("validate", load),
-            "GMime": [BUILD / "tests/bench/gmime_decode", *load.files],
-            "scan": ours("scan", load),
+        turns = take_turns({
             "rspamadm": ["rspamadm", "mime", "urls", *load.files],
+            "scan": ours("scan", load),
             "clamscan": ["clamscan", "--no-summary", *uncached, "-d", signature,
                          load.files[0].parent],
-        })
-        size = load.size / MB
-        for own, peer in (("validate", "GMime"), ("scan", "rspamadm"), ("scan", "clamscan")):
-            rows.append([f"{len(load.files):,} {load.name}, {size:.0f} MB", f"`{own}`",
-                         f"{size / times[own]:,.0f}", peer, f"{size / times[peer]:,.1f}",
-                         f"{times[peer] / times[own]:.1f}×"])
-    print_table("Beside the peers", ["Files", "Command", "MB/s", "Peer", "MB/s", "Ratio"], rows)
+        }, 11)
+        rows += [peer_row(load, "scan", peer, turns) for peer in ("rspamadm", "clamscan")]
+    print_table("Beside the peers",
+                ["Files", "Command", "MB/s", "Peer", "MB/s", "Ratio", "Middle half"], rows)
 
 
 def rules(setting: Setting) -> None:

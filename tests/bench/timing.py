@@ -39,9 +39,14 @@ def peak_bytes(command: Command, output: Path | None = None) -> int:
     return int(run(["/usr/bin/time", "-f", "%M", *command], output).split()[-1]) * 1024
 
 
+def take_turns(commands: dict[str, Command], rounds: int) -> list[dict[str, float]]:
+    """The times of each round. The commands take turns so that all meet the same load."""
+    return [{name: seconds(command) for name, command in commands.items()} for _ in range(rounds)]
+
+
 def side_by_side(commands: dict[str, Command], rounds: int = 5) -> dict[str, float]:
-    """The best time of each, with the commands taking turns so that all meet the same load."""
-    turns = [{name: seconds(command) for name, command in commands.items()} for _ in range(rounds)]
+    """The best time of each."""
+    turns = take_turns(commands, rounds)
     return {name: min(turn[name] for turn in turns) for name in commands}
 
 
