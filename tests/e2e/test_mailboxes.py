@@ -6,7 +6,7 @@ import pytest
 
 from support import gateway_mail as mail
 from support.clients import clamd_scan
-from support.daemon import Daemon
+from support.daemon import Daemon, wait_for
 from support.program import reports
 
 FROM = b"From a@example.com Mon Mar  2 10:00:00 2020\n"
@@ -58,8 +58,9 @@ def daemon(server_folder):
 
 
 def verdict_of(daemon, data):
+    before = len(daemon.log("scan"))
     clamd_scan(daemon.clamd, data)
-    return daemon.log("scan")[-1]["verdict"]
+    return wait_for(lambda: daemon.log("scan")[before:], "the log line")[0]["verdict"]
 
 
 @pytest.mark.parametrize("name", SPANNING)
