@@ -4,9 +4,9 @@ $(BUILD)/tests/bench/gmime_decode: tests/bench/gmime_decode.c
 	@mkdir -p $(@D)
 	@$(CC) -O2 $(call package_flags,gmime-3.0) $< $(call package_libs,gmime-3.0) -o $@
 
-$(BUILD)/tests/bench/library_loop: tests/bench/library_loop.c $(BUILD)/$(SONAME)
+$(BUILD)/tests/bench/library_loop: tools/training/library_loop.c $(BUILD)/$(SONAME)
 	@mkdir -p $(@D)
-	@$(CC) -O2 -Iscanner $< -L$(BUILD) -lmhtscan -Wl,-rpath,$(abspath $(BUILD)) -o $@
+	@$(CC) -O2 -I. $< -L$(BUILD) -lmhtscan -Wl,-rpath,$(abspath $(BUILD)) -o $@
 
 .PHONY: bench bench-programs
 bench-programs: all $(BUILD)/tests/bench/gmime_decode $(BUILD)/tests/bench/library_loop

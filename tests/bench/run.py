@@ -91,7 +91,7 @@ def interfaces(setting: Setting) -> None:
     loads = (setting.archives, setting.mails)
     commands = {f"`scan --format {name}`": [ours("scan", load, "--format", name) for load in loads]
                 for name in ("json", "text", "sarif", "junit", "html")}
-    commands["Library, with JSON"] = [[BUILD / "tests/bench/library_loop", *load.files]
+    commands["Library, with JSON"] = [[BUILD / "tests/bench/library_loop", "scan", *load.files]
                                       for load in loads]
     print_table("Formats and the library", ["Interface", *(f"{load.name}, MB/s" for load in loads)],
                 [[name, *(f"{load.size / MB / seconds(command, 3):,.0f}"

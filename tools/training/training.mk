@@ -7,16 +7,17 @@ IS_NATIVE_GCC := $(shell LC_ALL=C $(CC) -v 2>&1 | grep -q '^gcc version' && \
 TRAINED ?= $(and $(IS_NATIVE_GCC),$(filter -O2 -O3,$(CFLAGS)),$(filter -flto%,$(CFLAGS)))
 TRAINING := $(BUILD)/training
 
-$(BUILD)/train: $(call objects,tools/training/train.c) $(LIBRARY_OBJECTS)
+$(BUILD)/library_loop: $(call objects,tools/training/library_loop.c) $(LIBRARY_OBJECTS)
 	@$(LINK) $^ $(LIBS) -o $@
 
 $(TRAINING)/done: | $(GENERATED)
 	@echo 'Making a first build, to profile it. TRAINED= skips this, for a slower program.'
 	@rm -rf $(TRAINING)
 	@$(MAKE) BUILD=$(TRAINING) TRAINED= WERROR= \
-	    CFLAGS='$(CFLAGS) -g0 -fno-lto -fprofile-generate' $(TRAINING)/train
+	    CFLAGS='$(CFLAGS) -g0 -fno-lto -fprofile-generate' $(TRAINING)/library_loop
 	@$(PYTHON) -B tools/training/inputs.py $(TRAINING)/inputs
-	@$(TRAINING)/train $(TRAINING)/inputs/*
+	@$(TRAINING)/library_loop scan $(TRAINING)/inputs/*
+	@$(TRAINING)/library_loop validate $(TRAINING)/inputs/*
 	@rm -r $(TRAINING)/inputs && touch $@
 
 ifneq ($(TRAINED),)
