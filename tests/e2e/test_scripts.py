@@ -20,6 +20,10 @@ def page(script, language="javascript"):
             f'<script language="{language}">{script}</script>').encode()
 
 
+def utf8_page(script):
+    return page(script).replace(b"html", b"html; charset=utf-8", 1)
+
+
 def pages(scripts):
     return [page(script) for script in scripts]
 
@@ -97,7 +101,7 @@ EXACT = {
 
 @pytest.mark.parametrize("name", EXACT)
 def test_a_value_is_the_one_that_the_engine_gives(name):
-    data = page(f"eval({EXACT[name]})").replace(b"html", b"html; charset=utf-8", 1)
+    data = utf8_page(f"eval({EXACT[name]})")
     assert "active.script-host-api" in program.ids(program.scan(data)["findings"])
 
 
@@ -323,7 +327,7 @@ def test_writes_with_too_many_readings_are_not_called_clean():
     "var \u00e9in=1;\u00e9in/1;%s1/1", "a=/a/ /1;%s1/1", "a={}/1;%s1/.1",
 ], ids=range(15))
 def test_code_that_a_lexer_could_take_for_a_literal(form):
-    data = page(form % (" " * 200 + CODE)).replace(b"html", b"html; charset=utf-8", 1)
+    data = utf8_page(form % (" " * 200 + CODE))
     assert "active.script-host-api" in program.ids(program.scan(data)["findings"])
 
 
@@ -360,7 +364,7 @@ SPACERS = pytest.mark.parametrize("spacer", [" /**/", " // var a\n", "\n<!-- a\n
 
 
 def spaced_page(form, spacer):
-    return page(form.replace("§", spacer)).replace(b"html", b"html; charset=utf-8", 1)
+    return utf8_page(form.replace("§", spacer))
 
 
 @SPACERS
@@ -377,7 +381,8 @@ def test_comments_and_spaces_do_not_hide_a_list_of_bytes(spacer):
      "active.script-host-api"),
     ('f(§"power"§+§"shell")', "obfusc.split-keyword"),
     ('f([§"power"§,§"shell"§]§.join(""))', "obfusc.split-keyword"),
-], ids=range(5))
+    ('new ActiveXObject("W#Scr#ipt.Shell".replace(§/#/g§,§""))', "active.script-host-api"),
+], ids=range(6))
 def test_comments_and_spaces_between_tokens_change_nothing(form, rule, spacer):
     assert rule in program.ids(program.scan(spaced_page(form, spacer))["findings"])
 

@@ -1,5 +1,5 @@
 /* The script lexer; the skim against the lexer; and the whole analyser on random input. */
-#include "scanner/content/script/skim.h"
+#include "scanner/content/script/inspection.h"
 #include "scanner/mhtscan.h"
 
 #include <setjmp.h>
@@ -154,6 +154,19 @@ static void the_skim_agrees_with_the_lexer(void **) {
     arena_free(&lasting);
 }
 
+static void short_tokens_cost_more_fuel_than_their_bytes(void **) {
+    struct budget budget;
+    budget_start_unlimited(&budget);
+    struct arena arena = arena_on(&budget);
+    span text = SPAN("a;b;c;d;e;f;g;h;i;j;k;l;m;n;o;p;");
+    size_t fuel = text.len * 2, tokens = 0;
+    struct inspection inspection = {.arena = &arena, .fuel = &fuel};
+    struct script_lexer lexer = script_lexer_at(text, SCRIPT_JAVASCRIPT, 0);
+    while (inspection_lex(&inspection, &lexer).kind != LEXEME_END)
+        tokens++;
+    assert_in_range(tokens, 1, text.len / 4);
+}
+
 static void any_text_is_read_to_its_end(void **) {
     static const char *const forms[][2] = {{"a.js", "a="},
                                            {"a.js", "eval("},
@@ -182,6 +195,7 @@ int main(void) {
         cmocka_unit_test(javascript_is_told_from_its_text),
         cmocka_unit_test(vbscript_is_told_from_its_text),
         cmocka_unit_test(the_skim_agrees_with_the_lexer),
+        cmocka_unit_test(short_tokens_cost_more_fuel_than_their_bytes),
         cmocka_unit_test(any_text_is_read_to_its_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

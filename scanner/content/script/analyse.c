@@ -246,10 +246,9 @@ static void visit_marks(struct inspection *inspection) {
     if (!count && !shows_result)
         return;
     inspection->seen = ARENA_ARRAY(inspection->arena, uint64_t, inspection->text.len / 64 + 1);
-    if (!inspection->seen)
+    if (!inspection->seen || !variables_start(inspection))
         return;
-    inspection->definitions = inspection->variables = inspection->revealed =
-        table_on(inspection->arena);
+    inspection->revealed = table_on(inspection->arena);
     inspection->used = inspection->written = inspection->openings = buf_on(inspection->arena);
     for (size_t i = 0; i < count; i++)
         if (marks[i].kind != MARK_NUMBERS)

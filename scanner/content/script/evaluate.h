@@ -50,6 +50,8 @@ bool call_method(struct parser *parser, span name, struct value *value);
 bool is_builtin_method(span name);
 
 /* variable.c */
+/* Comes before the others. False without memory. */
+bool variables_start(struct inspection *inspection);
 struct value variable_value(struct inspection *inspection, span name, size_t at, size_t depth);
 /* Remembers the variable, if there is one, that the expression at `at` is assigned to. */
 void variable_note(struct inspection *inspection, size_t at);

@@ -18,6 +18,7 @@ struct inspection {
     size_t effects, unknown_objects;
     bool names_atob;
 
+    size_t *earlier_equals;   /* for each word of skim.equals, the last before it that is not 0 */
     struct table definitions; /* name -> where a marked expression is assigned to it */
     struct table variables;   /* offset of an assignment -> struct value */
     struct buf used;          /* size_t: the literals and calls that went into the latest value */

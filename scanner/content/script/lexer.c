@@ -25,12 +25,10 @@ static size_t wide_space_length(span text, size_t at) {
     return space ? end - at : 0;
 }
 
-static size_t line_end(const struct script_lexer *lexer, size_t at) {
-    span text = lexer->text;
+static size_t line_end(span text, size_t at, bool basic) {
     for (;; at++) {
         size_t next = at = span_skip_to(text, at, '\n', '\r', 0xE2, 0xE2);
-        if (span_at(text, at) != 0xE2 ||
-            (!lexer->basic && is_line_separator(utf8_next(text, &next))))
+        if (span_at(text, at) != 0xE2 || (!basic && is_line_separator(utf8_next(text, &next))))
             return at;
     }
 }
@@ -72,8 +70,8 @@ size_t script_skip_space_back(span text, size_t at) {
 }
 
 static size_t code_before(const struct script_lexer *lexer, size_t at) {
-    while (at > lexer->comments_end && lexer->text.ptr[at - 1] <= ' ')
-        at--;
+    size_t floor = size_min(at, lexer->comments_end);
+    at = floor + script_skip_space_back(span_from(lexer->text, floor), at - floor);
     return at == lexer->comments_end ? lexer->comments_start : at;
 }
 
@@ -238,9 +236,9 @@ static void take_regex(struct script_lexer *lexer, struct lexeme *lexeme) {
 }
 
 /* Internet Explorer and Windows Script Host run what stands in a comment that opens like this. */
-static bool is_conditional_code(span comment) {
-    return span_at(comment, 0) == '@' &&
-           (span_starts(comment, SPAN("@cc_on")) || span_starts(comment, SPAN("@if")));
+static bool opens_conditional_code(span text, size_t at) {
+    return span_at(text, at + 2) == '@' && (span_starts(span_from(text, at + 2), SPAN("@cc_on")) ||
+                                            span_starts(span_from(text, at + 2), SPAN("@if")));
 }
 
 static size_t block_comment_end(span text, size_t start) {
@@ -248,23 +246,6 @@ static size_t block_comment_end(span text, size_t start) {
         if (text.ptr[at - 1] == '*')
             return at + 1;
     return text.len;
-}
-
-static void take_slash(struct script_lexer *lexer, struct lexeme *lexeme) {
-    span text = lexer->text;
-    size_t start = lexeme->start;
-    unsigned char next = span_at(text, start + 1);
-    if (span_ends(span_sub(text, 0, start), SPAN("@*")))
-        return;
-    if (next != '/' && next != '*') {
-        take_regex(lexer, lexeme);
-    } else if (is_conditional_code(span_from(text, start + 2))) {
-        lexer->unsure = true;
-        take_comment(lexer, lexeme, start + 2);
-    } else {
-        take_comment(lexer, lexeme,
-                     next == '/' ? line_end(lexer, start) : block_comment_end(text, start));
-    }
 }
 
 /* "<!--" anywhere and "-->" at the start of a line (ECMAScript, annex B.1.1). */
@@ -278,25 +259,46 @@ static bool opens_html_comment(span text, size_t at) {
     return !at || ascii_is_break(text.ptr[at - 1]);
 }
 
+/* The end of the JavaScript comment at `at`, or `at` if there is none. */
+static size_t comment_end(span text, size_t at) {
+    unsigned char next = span_at(text, at + 1);
+    if (span_at(text, at) != '/' || (next != '/' && next != '*'))
+        return opens_html_comment(text, at) ? line_end(text, at, false) : at;
+    if (opens_conditional_code(text, at))
+        return at + 2;
+    return next == '/' ? line_end(text, at, false) : block_comment_end(text, at);
+}
+
 size_t script_skip_comments(span text, size_t at) {
     for (;;) {
-        span rest = span_from(text, at = skip_space(text, at));
-        bool block = span_starts(rest, SPAN("/*"));
-        if (block || span_starts(rest, SPAN("//")) ? is_conditional_code(span_from(rest, 2))
-                                                   : !opens_html_comment(text, at))
+        size_t start = skip_space(text, at);
+        at = comment_end(text, start);
+        if (at == start)
             return at;
-        at = block ? block_comment_end(text, at)
-                   : line_end(&(struct script_lexer){.text = text}, at);
+    }
+}
+
+static void take_slash(struct script_lexer *lexer, struct lexeme *lexeme) {
+    span text = lexer->text;
+    size_t start = lexeme->start;
+    if (span_ends(span_sub(text, 0, start), SPAN("@*")))
+        return;
+    size_t end = comment_end(text, start);
+    if (end == start) {
+        take_regex(lexer, lexeme);
+    } else {
+        lexer->unsure |= opens_conditional_code(text, start);
+        take_comment(lexer, lexeme, end);
     }
 }
 
 /* Modules have no such comments, and a comment or a wide space may stand before "-->". */
 static void take_html_comment(struct script_lexer *lexer, struct lexeme *lexeme, unsigned char c) {
     span text = lexer->text;
-    size_t start = lexeme->start;
-    if (opens_html_comment(text, start)) {
+    size_t start = lexeme->start, end = comment_end(text, start);
+    if (end > start) {
         lexer->unsure |= c == '<' && script_skip_back(text, start);
-        take_comment(lexer, lexeme, line_end(lexer, start));
+        take_comment(lexer, lexeme, end);
     } else if (span_starts(span_from(text, start), SPAN("-->"))) {
         lexer->unsure |= !is_word_char(span_at(text, start - 1));
     }
@@ -349,7 +351,7 @@ static void take_basic(struct script_lexer *lexer, struct lexeme *lexeme, unsign
         take_number(text, lexeme);
     } else if (c == '\'' || (span_istarts(rest, SPAN("rem")) && span_at(rest, 3) <= ' ' &&
                              span_at(text, lexeme->start - 1) != '.')) {
-        take_comment(lexer, lexeme, line_end(lexer, lexeme->start));
+        take_comment(lexer, lexeme, line_end(text, lexeme->start, true));
     } else if (opens_html_comment(text, lexeme->start)) {
         take_comment(lexer, lexeme, lexeme->start + (c == '<' ? strlen("<!--") : strlen("-->")));
     } else if (is_word_char(c) || c >= 0x80) {

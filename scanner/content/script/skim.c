@@ -339,11 +339,9 @@ static void skim_javascript(struct skimmer *skimmer, enum vectors vectors) {
 
 bool script_skim(struct skim *skim, struct arena *arena, span text, enum script_language language,
                  const struct vocabulary *vocabulary, enum vectors vectors) {
-    size_t words = text.len / BLOCK + 1;
     *skim = (struct skim){.marks = buf_on(arena),
-                          .equals = ARENA_ARRAY(arena, uint64_t, words),
-                          .earlier_equals = ARENA_ARRAY(arena, size_t, words)};
-    if (!skim->equals || !skim->earlier_equals)
+                          .equals = ARENA_ARRAY(arena, uint64_t, text.len / BLOCK + 1)};
+    if (!skim->equals)
         return false;
     struct skimmer skimmer = {
         .skim = skim, .lexer = script_lexer_at(text, language, 0), .vocabulary = vocabulary};
@@ -351,9 +349,6 @@ bool script_skim(struct skim *skim, struct arena *arena, span text, enum script_
         skim_basic(&skimmer);
     else
         skim_javascript(&skimmer, vectors);
-    for (size_t word = 1; word < words; word++)
-        skim->earlier_equals[word] =
-            skim->equals[word - 1] ? word - 1 : skim->earlier_equals[word - 1];
     skim->lost = skimmer.lexer.lost;
     return !skim->marks.failed;
 }

@@ -19,9 +19,8 @@ struct __attribute__((packed)) mark {
 };
 
 struct skim {
-    struct buf marks;       /* struct mark, by offset */
-    uint64_t *equals;       /* a bit for each byte of the text: set for "=" in code */
-    size_t *earlier_equals; /* for each word of those, the last before it that has any, or else 0 */
+    struct buf marks;         /* struct mark, by offset */
+    uint64_t *equals;         /* a bit for each byte of the text: set for "=" in code */
     struct comments comments; /* of JavaScript */
     size_t code_size, symbols;
     bool lost; /* as in the lexer */

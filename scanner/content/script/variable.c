@@ -74,7 +74,7 @@ static bool find_near(struct inspection *inspection, span name, size_t at,
     uint64_t bits = inspection->skim.equals[word] & ~(~0ULL << at % 64);
     for (size_t left = NEAR_ASSIGNMENTS; left--;) {
         if (!bits && word) {
-            word = inspection->skim.earlier_equals[word];
+            word = inspection->earlier_equals[word];
             bits = inspection->skim.equals[word];
         }
         if (!bits)
@@ -109,6 +109,15 @@ static size_t equals_before(const struct inspection *inspection, size_t at) {
         end--;
     end = inspection_before(inspection, end - script_word_before(text, end).len);
     return span_at(text, end - 1) == '=' ? end - 1 : NO_OFFSET;
+}
+
+bool variables_start(struct inspection *inspection) {
+    size_t words = inspection->text.len / 64 + 1;
+    size_t *earlier = inspection->earlier_equals = ARENA_ARRAY(inspection->arena, size_t, words);
+    for (size_t word = 1; earlier && word < words; word++)
+        earlier[word] = inspection->skim.equals[word - 1] ? word - 1 : earlier[word - 1];
+    inspection->definitions = inspection->variables = table_on(inspection->arena);
+    return earlier != NULL;
 }
 
 void variable_note(struct inspection *inspection, size_t at) {
