@@ -10,6 +10,7 @@
 /* A table for _mm256_shuffle_epi8: the same sixteen bytes in each lane. */
 #define SIMD_TABLE(...) _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__)
 #define WSP_BY_LOW_NIBBLE ' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', 0, 0, 0, 0, 0, 0
+#define LAYOUT_BY_LOW_NIBBLE ' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0
 
 TARGET_AVX2 static inline __m256i simd_load(const unsigned char *bytes) {
     return _mm256_loadu_si256((const __m256i *)(const void *)bytes);
@@ -21,6 +22,14 @@ TARGET_AVX2 static inline __m256i simd_is(__m256i bytes, char byte) {
 
 TARGET_AVX2 static inline __m256i simd_is_wsp(__m256i bytes) {
     return _mm256_cmpeq_epi8(_mm256_shuffle_epi8(SIMD_TABLE(WSP_BY_LOW_NIBBLE), bytes), bytes);
+}
+
+/* Neither printable ASCII, a tab, CR nor LF. */
+TARGET_AVX2 static inline __m256i simd_is_unusual(__m256i bytes) {
+    __m256i layout = _mm256_shuffle_epi8(SIMD_TABLE(LAYOUT_BY_LOW_NIBBLE), bytes);
+    __m256i unprintable =
+        _mm256_cmpgt_epi8(_mm256_set1_epi8(' ' + 1), _mm256_add_epi8(bytes, _mm256_set1_epi8(1)));
+    return _mm256_andnot_si256(_mm256_cmpeq_epi8(layout, bytes), unprintable);
 }
 
 /* A space or below. */

@@ -3,6 +3,7 @@
 #include "scanner/base/lines.h"
 
 #include "scanner/base/avx2.h"
+#include "scanner/base/lanes.h"
 #include "scanner/base/utf8.h"
 
 enum { BLOCK = 64 };
@@ -174,9 +175,44 @@ static inline __attribute__((always_inline)) size_t pass_usual_blocks(struct lin
     return at;
 }
 
+LANES_INLINE lane_mask is_blank_or_high(lanes bytes, lanes) {
+    return (lane_mask)bytes <= ' ';
+}
+
+/* `len` is from one block to a block and a quarter. */
+LANES_INLINE bool is_one_word(const unsigned char *line, size_t len) {
+    lane_mask visible = (lane_mask)lanes_load(span_of(line + len - LANES, LANES), 0) > ' ';
+#pragma GCC unroll 4
+    for (size_t at = 0; at < BLOCK; at += LANES)
+        visible &= (lane_mask)lanes_load(span_of(line, BLOCK), at) > ' ';
+    return lanes_bits(visible) == (1U << LANES) - 1;
+}
+
+/* Base64 comes in lines of one length, each a single word, which need only be confirmed. */
+static inline __attribute__((always_inline)) void pass_even_lines(struct line_scan *scan) {
+    span rest = span_from(scan->text, scan->at);
+    size_t len = lanes_find(span_sub(rest, 0, ENCODED_LINE_MAX), 0, is_blank_or_high), count = 0;
+    if (len < BLOCK)
+        return;
+    bool crlf = span_at(rest, len) == '\r';
+    size_t stride = len + crlf + 1;
+    for (const unsigned char *line = rest.ptr; count < rest.len / stride; count++, line += stride) {
+        prefetch_ahead(line);
+        if (!is_one_word(line, len) || line[0] == '-' || line[len] != (crlf ? '\r' : '\n') ||
+            line[stride - 1] != '\n')
+            break;
+        if (!crlf)
+            tally_add(&scan->counts->bare_lf, scan->at + count * stride + len);
+    }
+    scan->counts->crlf += crlf ? count : 0;
+    scan->line_start = scan->at += count * stride;
+}
+
 static inline __attribute__((always_inline)) bool scan_blocks(struct line_scan *scan,
                                                               classify_fn *classify) {
     span text = scan->text;
+    if (scan->at == scan->line_start)
+        pass_even_lines(scan);
     struct carry carry = {.line_start = scan->line_start};
     size_t at = scan->at, last_whole = text.len - size_min(text.len, BLOCK);
     uint64_t stop = 0;

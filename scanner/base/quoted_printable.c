@@ -153,11 +153,12 @@ static void decode_plainly(struct decoder *decoder, size_t end) {
 #if HAVE_AVX2
 /* A bit for each byte of a block. */
 struct classes {
-    uint64_t soft, three_long; /* at an "=" */
-    uint64_t lf;               /* literal or escaped */
-    /* What only the plain form can take: any other "=", WSP before a line break, an escaped CR. */
-    uint64_t irregular;
-    uint64_t faulty; /* an escape in lower case, or an illegal octet */
+    uint64_t equals, soft; /* the second are among the first */
+    uint64_t lf;           /* literal or escaped, and at a soft line break that has no CR */
+    uint64_t faulty;       /* an escape in lower case, or an illegal octet */
+    /* It has what only the plain form can take: an "=" that starts neither an escape nor a soft
+     * line break, WSP before a line break, or an escaped CR. */
+    bool irregular;
 };
 
 /* `octets` gets the block with each "=" replaced by its escape's value. Unless it is `thorough`, it
@@ -176,25 +177,26 @@ static inline __attribute__((always_inline)) size_t decode_regular(struct decode
     uint64_t *marks = decoder->marks;
     uint64_t needs_crlf = decoder->style == QP_CHROMIUM ? UINT64_MAX : 0;
     uint64_t spent = ((uint64_t)1 << (decoder->at - base)) - 1;
-    for (; text.len - base >= BLOCK + LOOKAHEAD; base += BLOCK) {
+    for (size_t end = text.len - size_min(text.len, BLOCK + LOOKAHEAD - 1); base < end;
+         base += BLOCK) {
         prefetch_ahead(text.ptr + base);
         prefetch_ahead(out);
         struct classes is = classify(text.ptr + base, octets, thorough);
-        if ((is.irregular | (is.soft & needs_crlf & ~is.three_long)) & ~spent)
+        uint64_t without_cr = is.soft & is.lf;
+        if (is.irregular || without_cr & needs_crlf)
             break;
-        uint64_t soft = is.soft & ~spent, three_long = is.three_long & ~spent;
-        uint64_t two_long = three_long | soft, escapes = three_long & ~soft;
-        uint64_t keep = ~(spent | soft | two_long << 1 | three_long << 2);
+        uint64_t two_long = is.equals & ~spent, three_long = two_long & ~without_cr;
+        uint64_t keep = ~(spent | is.soft | two_long << 1 | three_long << 2);
         spent = two_long >> 63 | three_long >> 62;
         squeeze(out, octets, keep);
         out += __builtin_popcountll(keep);
         if (marks)
             marks[base / BLOCK] |= keep;
-        tally_add_mask(&faults->hard_break, base, is.lf & keep & ~escapes);
-        tally_add_mask(&faults->escaped_half_break, base, is.lf & escapes);
+        tally_add_mask(&faults->hard_break, base, is.lf & keep & ~is.equals);
+        tally_add_mask(&faults->escaped_half_break, base, is.lf & keep & is.equals);
         if (is.faulty) {
-            tally_add_mask(&faults->lowercase_hex, base, is.faulty & escapes);
-            tally_add_mask(&faults->illegal_octet, base, is.faulty & keep & ~escapes);
+            tally_add_mask(&faults->lowercase_hex, base, is.faulty & keep & is.equals);
+            tally_add_mask(&faults->illegal_octet, base, is.faulty & keep & ~is.equals);
         }
     }
     decoder->out = out;
@@ -202,32 +204,43 @@ static inline __attribute__((always_inline)) size_t decode_regular(struct decode
     return base;
 }
 
-/* For each mask of eight bytes to keep, the shuffle that moves them to the front. */
+/* For each mask of eight bytes to keep, the shuffle that moves them to the front: from the first
+ * half of sixteen, and from the second. A load takes two entries, and the second is not used. */
 #define BITS_IN(m) ((((m) * 0x08040201U) >> 3 & 0x11111111U) % 15)
 #define MOVE(m, i) ((uint64_t)((m) >> (i) & 1) * (i) << 8 * BITS_IN((m) & ((1U << (i)) - 1)))
 #define SQUEEZE(m)                                                                                 \
     (MOVE(m, 1) | MOVE(m, 2) | MOVE(m, 3) | MOVE(m, 4) | MOVE(m, 5) | MOVE(m, 6) | MOVE(m, 7))
-static const uint64_t SQUEEZES[256] = {FOR_EACH_BYTE(SQUEEZE)};
+#define SQUEEZE_SECOND(m) (SQUEEZE(m) | 0x0808080808080808)
+static const uint64_t SQUEEZES[2][256 + 1] = {{FOR_EACH_BYTE(SQUEEZE)},
+                                              {FOR_EACH_BYTE(SQUEEZE_SECOND)}};
 
 TARGET_AVX2 static inline void squeeze_avx2(unsigned char *out, const unsigned char *octets,
                                             uint64_t keep) {
 #pragma GCC unroll 8
-    for (unsigned i = 0; i < BLOCK; i += 8) {
-        uint8_t kept = (uint8_t)(keep >> i);
-        __m128i order = _mm_loadu_si64(&SQUEEZES[kept]);
-        _mm_storeu_si64(out, _mm_shuffle_epi8(_mm_loadu_si64(octets + i), order));
-        out += __builtin_popcount(kept);
+    for (size_t i = 0; i < BLOCK / 8; i++) {
+        uint64_t kept = keep >> 8 * i & 0xff;
+        __m128i order = _mm_loadu_si128((const void *)&SQUEEZES[i % 2][kept]);
+        __m128i sixteen = _mm_loadu_si128((const void *)(octets + i / 2 * 16));
+        _mm_storeu_si64(out, _mm_shuffle_epi8(sixteen, order));
+        out += __builtin_popcountll(kept);
     }
 }
 
-/* '0' plus the value of each capital hex digit. `*valid` loses the marks of other bytes. */
-TARGET_AVX2 static inline __m256i hex_values(__m256i bytes, __m256i *valid) {
-    const __m256i digits =
-        SIMD_TABLE('0', '1', '2', '3', '4', '5', '6', '7', '8', '9', 'A', 'B', 'C', 'D', 'E', 'F');
-    __m256i letters = _mm256_cmpgt_epi8(bytes, _mm256_set1_epi8('9'));
-    __m256i values = _mm256_sub_epi8(bytes, letters & _mm256_set1_epi8('A' - '9' - 1));
-    *valid &= _mm256_cmpeq_epi8(_mm256_shuffle_epi8(digits, values), bytes);
-    return values;
+/* The distance from "@" gives each capital hex digit a low nibble of its own. */
+#define BY_DIGIT(f)                                                                                \
+    SIMD_TABLE(f(0), f(10), f(11), f(12), f(13), f(14), f(15), f(9), f(8), f(7), f(6), f(5), f(4), \
+               f(3), f(2), f(1))
+#define DIGIT(value) (char)((value) < 10 ? '0' + (value) : 'A' - 10 + (value))
+#define ONES(value) (value)
+#define SIXTEENS(value) (char)((value) * 16)
+
+TARGET_AVX2 static inline __m256i digit_lookup(__m256i table, __m256i bytes) {
+    return _mm256_shuffle_epi8(table,
+                               _mm256_abs_epi8(_mm256_sub_epi8(bytes, _mm256_set1_epi8('@'))));
+}
+
+TARGET_AVX2 static inline __m256i is_digit(__m256i bytes) {
+    return _mm256_cmpeq_epi8(digit_lookup(BY_DIGIT(DIGIT), bytes), bytes);
 }
 
 TARGET_AVX2 static inline __m256i is_small(__m256i bytes) {
@@ -238,43 +251,39 @@ TARGET_AVX2 static inline __m256i capitals(__m256i bytes) {
     return bytes ^ (is_small(bytes) & _mm256_set1_epi8(0x20));
 }
 
-/* With what hex_values gives for the second digit, it takes an "=" to the escape's value. */
-#define SIXTEENS(value) (char)((value) * 16 - '0' - '=')
-
-TARGET_AVX2 static inline void classify_half(struct classes *is, const unsigned char *in,
-                                             unsigned char *out, unsigned at, bool thorough) {
-    static const char sixteens[] = {FOR_16_BYTES(SIXTEENS, 0), FOR_16_BYTES(SIXTEENS, 0)};
+/* Gives what is irregular. */
+TARGET_AVX2 static inline __m256i classify_half(struct classes *is, const unsigned char *in,
+                                                unsigned char *out, unsigned at, bool thorough) {
     __m256i text = simd_load(in + at), next = simd_load(in + at + 1),
             third = simd_load(in + at + 2);
-    __m256i equals = simd_is(text, '='), escapes = equals;
-    __m256i high = hex_values(thorough ? capitals(next) : next, &escapes),
-            low = hex_values(thorough ? capitals(third) : third, &escapes);
-    high = _mm256_shuffle_epi8(simd_load((const unsigned char *)sixteens), high);
-    __m256i octets = _mm256_add_epi8(text, _mm256_add_epi8(high, low) & escapes);
-    __m256i before_crlf = simd_is(next, '\r') & simd_is(third, '\n');
-    __m256i before_break = before_crlf | simd_is(next, '\n'), wsp = simd_is_wsp(text);
+    __m256i high = thorough ? capitals(next) : next, low = thorough ? capitals(third) : third;
+    __m256i equals = simd_is(text, '=');
+    __m256i values = digit_lookup(BY_DIGIT(SIXTEENS), high) | digit_lookup(BY_DIGIT(ONES), low);
+    __m256i octets = _mm256_blendv_epi8(text, values, equals);
     __m256i cr = simd_is(octets, '\r'), lf = simd_is(octets, '\n');
-    __m256i unprintable =
-        _mm256_cmpgt_epi8(_mm256_set1_epi8(' ' + 1), _mm256_add_epi8(text, _mm256_set1_epi8(1)));
-    __m256i illegal = unprintable & ~(wsp | cr | lf);
-    __m256i soft = equals & before_break;
-    __m256i irregular = (equals ^ soft ^ (escapes & ~cr)) | (wsp & before_break);
+    __m256i before_digits = _mm256_andnot_si256(cr, is_digit(high) & is_digit(low));
+    __m256i before_lf = simd_is(next, '\n');
+    __m256i before_break = before_lf | (simd_is(next, '\r') & simd_is(third, '\n'));
+    __m256i illegal = simd_is_unusual(text);
+    __m256i irregular = _mm256_blendv_epi8(_mm256_andnot_si256(before_digits, equals),
+                                           simd_is_wsp(text), before_break);
     _mm256_storeu_si256((void *)(out + at), octets);
-    is->soft |= (uint64_t)simd_mask(soft) << at;
-    is->three_long |= (uint64_t)simd_mask(escapes | (equals & before_crlf)) << at;
-    is->lf |= (uint64_t)simd_mask(lf) << at;
-    is->irregular |= (uint64_t)simd_mask(thorough ? irregular : _mm256_or_si256(irregular, illegal))
-                     << at;
-    if (thorough)
-        is->faulty |= (uint64_t)simd_mask(illegal | (escapes & (is_small(next) | is_small(third))))
-                      << at;
+    is->equals |= (uint64_t)simd_mask(equals) << at;
+    is->soft |= (uint64_t)simd_mask(equals & before_break) << at;
+    is->lf |= (uint64_t)simd_mask(lf | (equals & before_lf)) << at;
+    if (!thorough)
+        return irregular | illegal;
+    is->faulty |= (uint64_t)simd_mask(illegal | (equals & (is_small(next) | is_small(third))))
+                  << at;
+    return irregular;
 }
 
 TARGET_AVX2 static inline struct classes classify_avx2(const unsigned char *in,
                                                        unsigned char *octets, bool thorough) {
     struct classes is = {0};
-    classify_half(&is, in, octets, 0, thorough);
-    classify_half(&is, in, octets, BLOCK / 2, thorough);
+    __m256i first = classify_half(&is, in, octets, 0, thorough);
+    __m256i second = classify_half(&is, in, octets, BLOCK / 2, thorough);
+    is.irregular = simd_mask(first | second);
     return is;
 }
 
@@ -318,12 +327,12 @@ TARGET_AVX512 static inline struct classes classify_avx512(const unsigned char *
     _mm512_storeu_si512(out, octets);
     uint64_t before_crlf =
         wide_is((next ^ _mm512_set1_epi8('\r')) | (third ^ _mm512_set1_epi8('\n')), 0);
-    uint64_t before_break = before_crlf | wide_is(next, '\n');
+    uint64_t before_lf = wide_is(next, '\n'), before_break = before_crlf | before_lf;
     __m512i small = _mm512_maskz_mov_epi8(escapes, (high | low) & _mm512_set1_epi8(IS_SMALL));
     return (struct classes){
+        .equals = equals,
         .soft = equals & before_break,
-        .three_long = escapes | (equals & before_crlf),
-        .lf = wide_is(octets, '\n'),
+        .lf = wide_is(octets, '\n') | (equals & before_lf),
         .irregular = (equals & ~(escapes | before_break)) |
                      _mm512_mask_test_epi8_mask(before_break, kind, _mm512_set1_epi8(IS_WSP)) |
                      _mm512_mask_cmpeq_epi8_mask(escapes, values, _mm512_set1_epi8('\r')),

@@ -27,6 +27,7 @@ TARGET_AVX2 STEP uint64_t last_marks(span s, size_t at, size_t end, test_avx2 *t
 TARGET_AVX2 STEP size_t skip_avx2(span s, size_t at, test_avx2 *test, span needle) {
     size_t end = s.len - needle.len + 1;
     for (; end - at >= 64; at += 64) {
+        prefetch_ahead(s.ptr + at);
         __m256i low = test(s.ptr + at, needle), high = test(s.ptr + at + 32, needle);
         if (simd_mask(low | high))
             return at + (size_t)__builtin_ctzll(simd_bits(low, high));
@@ -55,14 +56,8 @@ TARGET_AVX2 static size_t skip_ascii_avx2(span s, size_t at) {
     return skip_avx2(s, at, high_avx2, ONE_BYTE);
 }
 
-#define LAYOUT_BY_LOW_NIBBLE ' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, 0, '\r', 0, 0
-
 TARGET_AVX2 STEP __m256i unusual_avx2(const unsigned char *at, span) {
-    __m256i bytes = simd_load(at);
-    __m256i layout = _mm256_shuffle_epi8(SIMD_TABLE(LAYOUT_BY_LOW_NIBBLE), bytes);
-    __m256i unprintable =
-        _mm256_cmpgt_epi8(_mm256_set1_epi8(' ' + 1), _mm256_add_epi8(bytes, _mm256_set1_epi8(1)));
-    return _mm256_andnot_si256(_mm256_cmpeq_epi8(layout, bytes), unprintable);
+    return simd_is_unusual(simd_load(at));
 }
 
 TARGET_AVX2 static size_t skip_plain_avx2(span s, size_t at) {

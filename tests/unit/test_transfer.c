@@ -278,6 +278,29 @@ static void line_scans_agree_with_a_naive_one(void **state) {
     }
 }
 
+static void even_lines_are_counted_like_others(void **) {
+    static const span flaws = SPAN_INIT("\0\t\n\r -A\x7f\x80");
+    enum { LINES = 4 };
+    unsigned char text[LINES * 80];
+    for (size_t stride = 64; stride <= 80; stride++) {
+        for (size_t round = 0; round < 2 * flaws.len * 2 * stride; round++) {
+            size_t crlf = round % 2, flaw = round / 2 % flaws.len, at = round / 2 / flaws.len;
+            memset(text, '-', sizeof text);
+            for (size_t start = 0; start < LINES * stride; start += stride) {
+                text[start] = 'A';
+                text[start + stride - 1 - crlf] = '\r';
+                text[start + stride - 1] = '\n';
+            }
+            text[at] = flaws.ptr[flaw];
+            struct line_counts counts = {0};
+            struct line_scan scan =
+                lines_between(span_of(text, LINES * stride), 0, LINES * stride - at % 3, &counts);
+            scan.vectors = (enum vectors)(at / 3 % VECTOR_CHOICES);
+            compare_with_naive_scan(&scan);
+        }
+    }
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -286,7 +309,7 @@ int main(void) {
         TEST(qp_forms_agree_on_every_escape),     TEST(base64_undoes_an_independent_encoder),
         TEST(base64_forms_agree_on_damaged_text), TEST(base64_padding_restarts_or_is_skipped),
         TEST(percent_escapes_are_undone_once),    TEST(uuencoded_lines_stop_at_the_end_line),
-        TEST(line_scans_agree_with_a_naive_one),
+        TEST(line_scans_agree_with_a_naive_one),  TEST(even_lines_are_counted_like_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
