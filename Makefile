@@ -8,7 +8,8 @@ CFLAGS ?= -O2 -g -flto=auto
 SONAME := libmhtscan.so.0
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 
-LIBRARY_PACKAGES := libxml-2.0 libpcre2-8 libcrypto json-c yaml-0.1 icu-uc icu-i18n liburiparser \
+# The loader looks for each symbol in this order, so those that define the most come first.
+LIBRARY_PACKAGES := libcrypto icu-uc icu-i18n libxml-2.0 libpcre2-8 json-c yaml-0.1 liburiparser \
                     libpsl libarchive zlib
 ALL_PACKAGES := $(LIBRARY_PACKAGES) libseccomp libevent
 package_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(1)))
@@ -75,7 +76,8 @@ example: deps
 	@$(MAKE) TRAINED= $(BUILD)/mhtscan
 	@$(BUILD)/mhtscan scan --format text -- "$(FILE)" || test $$? = 1
 
-ifeq ($(shell pkg-config --exists $(ALL_PACKAGES) 2>/dev/null && echo found),)
+ifeq ($(shell pkg-config --exists $(ALL_PACKAGES) 2>/dev/null && \
+              $(PYTHON) -B -c 'from yaml import CBaseLoader' 2>/dev/null && echo found),)
 .PHONY: missing-packages
 $(GENERATED): | missing-packages
 missing-packages:

@@ -4,12 +4,9 @@
 PACKS := $(sort $(wildcard rules/packs/*.yaml rules/packs/*/*.yaml))
 GENERATED += $(BUILD)/generated/packs.inc
 
-$(BUILD)/generated/packs.inc: $(PACKS) $(sort $(dir $(PACKS))) rules/packs.mk
+$(BUILD)/generated/packs.inc: tools/embed_packs.py $(PACKS) $(sort $(dir $(PACKS)))
 	@mkdir -p $(@D)
-	@for pack in $(PACKS); do \
-	    printf '{"%s", {(const unsigned char[]){\n#embed <%s>\n}, %s}},\n' \
-	        $$pack $$pack $$(wc -c <$$pack); \
-	done >$@.new && mv $@.new $@
+	@$(PYTHON) -B $< $(PACKS) >$@.new && mv $@.new $@
 
 .PHONY: docs
 docs: $(BUILD)/mhtscan

@@ -3,12 +3,11 @@
 set -eu
 
 # Debian 12 has no GCC 16, so the compiler is not among these.
-build="binutils libc6-dev pkg-config python3 libxml2-dev libpcre2-dev libssl-dev libjson-c-dev
-       libyaml-dev libicu-dev liburiparser-dev libpsl-dev libarchive-dev zlib1g-dev libevent-dev
-       libseccomp-dev"
+build="binutils libc6-dev pkg-config python3 python3-yaml libxml2-dev libpcre2-dev libssl-dev
+       libjson-c-dev libyaml-dev libicu-dev liburiparser-dev libpsl-dev libarchive-dev zlib1g-dev
+       libevent-dev libseccomp-dev"
 test="libcmocka-dev libgmime-3.0-dev python3-pytest python3-pytest-xdist python3-jsonschema
-      python3-yaml python3-olefile jq parallel zsh fish p7zip-full libarchive-tools tnef unzip zip
-      openssl"
+      python3-olefile jq parallel zsh fish p7zip-full libarchive-tools tnef unzip zip openssl"
 lint="clang-22 clang-format-22 clang-tidy-22 libclang-rt-22-dev mypy python3-flake8"
 bench="time libgmime-3.0-dev rspamd clamav clamav-daemon clamav-freshclam"
 interop="chromium rspamd clamdscan haproxy libnss-wrapper debhelper dpkg-dev git

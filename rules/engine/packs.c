@@ -1,18 +1,12 @@
 /* The built-in packs, and those on disk. */
 #include "rules/engine/packs.h"
 
+#include "rules/engine/built_in.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-
-static const struct embedded {
-    const char *name;
-    span text;
-} embedded[] = {
-#include "packs.inc"
-    {0},
-};
 
 static struct pack *add_pack(struct pack_list *list, const char *name) {
     struct pack *pack = BUF_PUSH(&list->packs, struct pack);
@@ -21,35 +15,15 @@ static struct pack *add_pack(struct pack_list *list, const char *name) {
     return pack;
 }
 
-/* Most of a pack is prose and tests, which a scan does not read. The built-in packs are laid out
- * alike, so those lines can be blanked far more quickly than libyaml could skip them. */
-static span without_documentation(struct arena *arena, span text) {
-    struct buf kept = buf_on(arena);
-    bool blanking = false;
-    while (text.len) {
-        span line = span_cut(&text, '\n');
-        if (line.len && line.ptr[0] != '#' && !span_starts(line, SPAN("   ")) &&
-            !span_starts(line, SPAN("  #")))
-            blanking = span_starts(line, SPAN("  tests:")) ||
-                       span_starts(line, SPAN("  description:")) ||
-                       span_starts(line, SPAN("  benign:"));
-        if (!blanking)
-            buf_add(&kept, line);
-        buf_add_byte(&kept, '\n');
-    }
-    return buf_span(&kept);
-}
-
 void packs_add_built_in(struct pack_list *list) {
-    for (const struct embedded *source = embedded; source->name; source++) {
+    for (const struct built_in_pack *source = built_in_packs(); source->name; source++) {
         struct pack *pack = add_pack(list, source->name);
         if (!pack)
             return;
         pack->built_in = true;
         pack->text = source->text;
-        pack->root = tree_parse(&pack->file, list->documented
-                                                 ? pack->text
-                                                 : without_documentation(list->arena, pack->text));
+        pack->root = list->documented ? tree_parse(&pack->file, pack->text)
+                                      : built_in_tree(list->arena, source);
     }
 }
 
