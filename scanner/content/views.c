@@ -41,6 +41,16 @@ LANES_INLINE lane_mask precedes_mark(lanes bytes, lanes next) {
     return (bytes >= 0x80) & ((next == '\\') | (next == '`'));
 }
 
+static bool has_mark_after_high(span bytes, size_t at) {
+    enum { STRETCH = 512 }; /* ASCII is passed more quickly between these */
+    for (; at < bytes.len; at = span_skip_ascii(bytes, at + STRETCH)) {
+        span stretch = span_sub(bytes, at, STRETCH + 1);
+        if (lanes_find(stretch, 0, precedes_mark) < stretch.len)
+            return true;
+    }
+    return false;
+}
+
 /* `charset` keeps ASCII. In Shift_JIS and its like, a byte over 127 can swallow a backslash. */
 static bool repeats_markup(const struct chooser *chooser, const char *charset) {
     if (!chooser->has_ascii_view || !chooser->may_hide)
@@ -152,8 +162,8 @@ struct views views_choose(span bytes, const span *labels, size_t label_count, un
     size_t plain = span_skip_plain(bytes, 0);
     size_t high = span_skip_ascii(bytes, plain);
     struct chooser chooser = {.bytes = bytes, .ascii = high == bytes.len};
-    chooser.may_hide = !first_only && classes & ~(1U << CLASS_TEXT) &&
-                       lanes_find(bytes, high, precedes_mark) < bytes.len;
+    chooser.may_hide =
+        !first_only && classes & ~(1U << CLASS_TEXT) && has_mark_after_high(bytes, high);
     add_label(&chooser, charset_from_bom(bytes, &bom_length));
     const char *nearest = NULL;
     for (size_t i = 0; i < label_count; i++) {
