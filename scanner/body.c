@@ -5,6 +5,7 @@
 #include "scanner/content/container.h"
 #include "scanner/content/file/format.h"
 #include "scanner/mime/mbox.h"
+#include "scanner/mime/readings/loose.h"
 #include "scanner/readings.h"
 #include "scanner/structure.h"
 
@@ -240,7 +241,7 @@ static bool is_outlook(struct content_type opened) {
 static void search_for_message(struct scan *scan, const struct body *body,
                                struct content_type detected, struct scan_counts before) {
     span bytes = body->region->bytes;
-    if (span_ifind(bytes, 0, SPAN("content-")) == NO_OFFSET)
+    if (!loose_has_type_or_encoding(bytes))
         return;
     struct mime_head head = mime_head_inside(bytes);
     bool is_junk = detected.class == CLASS_TEXT || detected.class == CLASS_UNKNOWN;

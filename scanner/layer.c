@@ -180,8 +180,7 @@ void layer_take(void *context, const struct candidate *candidate) {
     if ((is_new && !is_multipart) || joins_anew)
         scan_candidate(layer, candidate, &decoded, entity ? entity->part : layer->part);
     if (is_new && decoded.bytes.len != candidate->body.len && !readings->scan->later_messages.len &&
-        (is_multipart || stays_legible(candidate)) &&
-        span_icontains(decoded.bytes, SPAN("content-")))
+        (is_multipart || stays_legible(candidate)) && loose_has_type_or_encoding(decoded.bytes))
         salvage_decoded(layer, &decoded, entity);
     arena_free(&scratch);
 }

@@ -32,7 +32,7 @@ static unsigned char peek(const struct reader *reader) {
     return span_at(reader->text, reader->at);
 }
 
-static bool take(struct reader *reader, const char *text) {
+static inline __attribute__((always_inline)) bool take(struct reader *reader, const char *text) {
     bool found = span_starts(span_from(reader->text, reader->at), span_cstr(text));
     reader->at += found ? strlen(text) : 0;
     return found;

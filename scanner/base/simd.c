@@ -159,9 +159,13 @@ size_t span_skip_to_likeness_with(span s, size_t from, span needle, enum vectors
         return skip_to_likeness_avx2(s, from, needle);
 #endif
     (void)vectors;
-    for (size_t at = from; at < s.len - last; at++)
-        if (!(((s.ptr[at] ^ needle.ptr[0]) | (s.ptr[at + last] ^ needle.ptr[last])) & ~0x20))
-            return at;
+    for (size_t at = from; at < s.len - last; at += LANES) {
+        lanes differences =
+            (lanes_load(s, at) ^ needle.ptr[0]) | (lanes_load(s, at + last) ^ needle.ptr[last]);
+        size_t hit = (size_t)__builtin_ctz(lanes_bits((differences | 0x20) == 0x20) | 1U << LANES);
+        if (hit < size_min(LANES, s.len - last - at))
+            return at + hit;
+    }
     return s.len;
 }
 

@@ -88,8 +88,10 @@ static void assert_qp_map_leads_back(const struct result *result, span text) {
 }
 
 static void qp_forms_agree(void **state) {
+    const span mixed = SPAN_INIT("word|=3D|=\r\n|x\r\n| x|=E9|<p>|=\n|=c3|\xe9|  y|"),
+               calm = SPAN_INIT("a long stretch of words that has no escapes|x\r\n|x\n|=\r\n|=\n|");
     for (size_t round = 0; round < ROUNDS; round++, tear_down(state)) {
-        span text = random_text(SPAN("word|=3D|=\r\n|x\r\n| x|=E9|<p>|=\n|=c3|\xe9|  y|"),
+        span text = random_text(round / 8 % 2 ? mixed : calm,
                                 SPAN("=| |\t|\r|\n|\r\n|=0D|=0A|=G|=4|=:0|=@A|=`a|=/9|\0|\x7f|"));
         enum qp_style style = (enum qp_style)(round / 2 % (QP_PYTHON + 1));
         struct result fast, plain;

@@ -39,11 +39,8 @@ static inline size_t name_slot(uint64_t head, size_t len, uint64_t multiplier) {
 }
 
 INLINE bool name_is(const struct known_name *known, span name, uint64_t head) {
-    /* One test, since which names are known is hard to predict. */
-    bool alike = !((known->head ^ head) | (known->len ^ name.len));
-    return (name.len > 8) & alike
-               ? span_ieq(span_from(name, 8), span_of(known->text + 8, name.len - 8))
-               : alike;
+    return known->head == head && known->len == name.len &&
+           (name.len <= 8 || span_ieq(span_from(name, 8), span_of(known->text + 8, name.len - 8)));
 }
 
 /* `name` is not empty. */

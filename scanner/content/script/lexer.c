@@ -382,7 +382,17 @@ struct lexeme script_lex_any(struct script_lexer *lexer) {
                            lexeme.escaped};
 }
 
+/* What is a token by itself in both languages, wherever it stands. */
+#define IS_PLAIN_SYMBOL(c)                                                                         \
+    (((c) >= '(' && (c) <= ',') || (c) == '.' || (c) == ':' || (c) == ';' || (c) == '=' ||         \
+     (c) == '[' || (c) == ']')
+static const bool PLAIN_SYMBOLS[256] = {FOR_EACH_BYTE(IS_PLAIN_SYMBOL)};
+
 struct lexeme script_lex(struct script_lexer *lexer) {
+    size_t at = lexer->at;
+    unsigned char c = span_at(lexer->text, at);
+    if (PLAIN_SYMBOLS[c])
+        return (struct lexeme){at, ++lexer->at, LEXEME_SYMBOL, .symbol = c};
     struct lexeme lexeme;
     do
         lexeme = script_lex_any(lexer);

@@ -24,3 +24,17 @@ bool loose_field(span text, size_t *at, struct loose_field *field) {
     field->value = span_between(text, value_start, end);
     return true;
 }
+
+bool loose_has_type_or_encoding(span text) {
+    const span prefix = SPAN_INIT("content-"), type = SPAN_INIT("type"),
+               encoding = SPAN_INIT("transfer-encoding");
+    for (size_t at = 0; (at = span_ifind(text, at, prefix)) != NO_OFFSET;) {
+        span rest = span_from(text, at += prefix.len);
+        size_t end = span_istarts(rest, type)       ? type.len
+                     : span_istarts(rest, encoding) ? encoding.len
+                                                    : 0;
+        if (end && loose_colon(rest, end) != NO_OFFSET)
+            return true;
+    }
+    return false;
+}

@@ -13,5 +13,7 @@ struct loose_field {
 size_t loose_colon(span text, size_t name_end);
 /* Reads the field at `*at` and moves past it. False, with `*at` unmoved, if that line is none. */
 bool loose_field(span text, size_t *at, struct loose_field *field);
+/* Whether a Content-Type or Content-Transfer-Encoding field stands anywhere, even inside a line. */
+bool loose_has_type_or_encoding(span text);
 
 #endif
