@@ -22,8 +22,10 @@ $(TRAINING)/done: | $(GENERATED)
 
 ifneq ($(TRAINED),)
 $(LIBRARY_OBJECTS): $(TRAINING)/done
+# A profile turns these on. They add code, and small inputs already wait for the instruction cache.
+COMPACT := -fno-unroll-loops -fno-peel-loops -fno-tracer -fno-tree-loop-vectorize
 # GCC finds a profile, and the static functions in it, by the name of the object that counted.
-$(LIBRARY_OBJECTS): private PROFILE_USE = -dumpdir $(TRAINING)/$(<D)/ -fprofile-use \
+$(LIBRARY_OBJECTS): private PROFILE_USE = -dumpdir $(TRAINING)/$(<D)/ -fprofile-use $(COMPACT) \
     -fprofile-partial-training -fprofile-correction -Wno-coverage-mismatch -Wno-missing-profile
 # Or whatever the training seldom reached would be compiled for size.
 PROFILE_LINK := --param=hot-bb-count-ws-permille=1000
