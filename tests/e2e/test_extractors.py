@@ -8,7 +8,8 @@ import zlib
 
 import pytest
 
-from support.archives import PE_HEADER, cab_of, mail, tar_of, tnef, zip_of
+from support.archives import (PE_HEADER, cab_of, mail, rar4_of, rar5_of, seven_zip_of, tar_of, tnef,
+                              zip_of)
 from support.compound import activemime, compound, padded, vba_project
 from support.outcome import gaps
 from support.program import ids, scan
@@ -66,6 +67,25 @@ def test_what_follows_the_end_is_read(data):
        tar_after_text=mail(b"Text" * 2048 + tar_of({"b": lzma.compress(PE_HEADER)}), "a.tar"))
 def test_an_archive_that_its_extractor_searches_for(data):
     assert finds_program(data)
+
+
+LEADS = pytest.mark.parametrize("lead, name", [
+    (b"\1\2" * 99, "a.dat"), (b"\1\2" * 99, None), (b"%PDF-1.4\n%%EOF\n", "a.pdf"),
+    (TEXT * 2000, "a.txt")], ids=["binary", "nameless", "pdf", "text"])
+
+
+@LEADS
+@pytest.mark.parametrize("pack", [cab_of, rar4_of, rar5_of, seven_zip_of])
+def test_an_archive_behind_other_data_is_opened_under_any_name(lead, name, pack):
+    assert finds_program(mail(lead + pack({"b.bin": PE_HEADER}), name))
+
+
+@LEADS
+def test_signatures_alone_are_no_archive(lead, name):
+    table = b"Rar!\x1a\7\0Rar!\x1a\7\1\0007z\xbc\xaf\x27\x1cMSCF" + bytes(64)
+    report = scan(mail(lead + table, name))
+    assert report["complete"]
+    assert "embedded-file" not in [part["origin"] for part in report["parts"]]
 
 
 def local(name, content=TEXT, extra=b""):

@@ -54,6 +54,16 @@ def cab_of(members):
             + entries + struct.pack("<IHH", 0, len(content), len(content)) + content)
 
 
+def seven_zip_of(members):
+    """One stored member. It and its name are short."""
+    (name, data), = members.items()
+    size, names = bytes([len(data)]), b"\0" + f"{name}\0".encode("utf-16-le")
+    header = (b"\1\4\6\0\1\x09" + size + b"\0\7\x0b\1\0\1\1\0\x0c" + size + b"\0\x08\0\0"
+              + b"\5\1\x11" + bytes([len(names)]) + names + b"\0\0")
+    start = struct.pack("<QQI", len(data), len(header), zlib.crc32(header))
+    return b"7z\xbc\xaf\x27\x1c\0\4" + struct.pack("<I", zlib.crc32(start)) + start + data + header
+
+
 def rar5_of(members, encrypted=False):
     """Stored members of under 128 bytes. `encrypted` only marks them so."""
     def block(header):

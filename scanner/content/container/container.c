@@ -1,6 +1,7 @@
 /* Chooses the reader for a part. */
 #include "scanner/content/container.h"
 
+#include "scanner/content/container/embedded.h"
 #include "scanner/content/container/readers.h"
 #include "scanner/content/file/zip_directory.h"
 #include "scanner/content/office/office.h"
@@ -70,32 +71,6 @@ static void inspect_iso(const struct analysis *analysis) {
             report_closed(analysis, FILE_UDF);
 }
 
-/* Archivers search for their signature, so other data may come first. */
-static const struct {
-    enum file_format format;
-    span signature;
-} sought[] = {{FILE_RAR, SPAN_INIT("Rar!\x1A\7")},
-              {FILE_SEVEN_ZIP, SPAN_INIT("7z\xBC\xAF\x27\x1C")},
-              {FILE_CAB, SPAN_INIT("MSCF")},
-              {FILE_ZIP, SPAN_INIT("PK\3\4\x14\0")}};
-
-/* The first `signature` that the fields after it confirm. */
-static size_t find_archive(span bytes, size_t from, span signature) {
-    size_t at = span_find(bytes, from, signature);
-    while (at != NO_OFFSET && format_of_signature(span_from(bytes, at)) == FILE_UNKNOWN)
-        at = span_find(bytes, at + 1, signature);
-    return at;
-}
-
-/* GNU tar skips blocks until one is a header. */
-static size_t find_tar(span bytes) {
-    enum { BLOCK = 512 };
-    for (size_t at = BLOCK; at < bytes.len; at += BLOCK)
-        if (is_tar(span_from(bytes, at)))
-            return at;
-    return NO_OFFSET;
-}
-
 /* Gives the family of what stands at `offset`. */
 static enum file_format pass_embedded(const struct analysis *analysis, size_t offset) {
     struct child child = {.origin = "embedded-file",
@@ -111,7 +86,7 @@ static void open_next_cabinet(const struct analysis *analysis) {
     enum { CABINET_SIZE = 8 };
     span bytes = analysis_bytes(analysis);
     pass_embedded(analysis,
-                  find_archive(bytes, size_max(span_le32(bytes, CABINET_SIZE), 1), SPAN("MSCF")));
+                  embedded_find(bytes, size_max(span_le32(bytes, CABINET_SIZE), 1), FILE_CAB));
 }
 
 static bool open_format(const struct analysis *analysis, enum file_format format) {
@@ -130,18 +105,6 @@ static bool open_format(const struct analysis *analysis, enum file_format format
     return reader->open || reader->by_libarchive;
 }
 
-/* The first archive or program behind other data. */
-static enum file_format open_embedded(const struct analysis *analysis) {
-    span bytes = analysis_bytes(analysis);
-    size_t first = 0;
-    while ((first = span_find(bytes, first + 1, SPAN("MZ"))) != NO_OFFSET &&
-           !is_pe(span_from(bytes, first)))
-        continue;
-    for (size_t i = 0; i < COUNT_OF(sought); i++)
-        first = size_min(first, find_archive(bytes, 1, sought[i].signature));
-    return pass_embedded(analysis, first);
-}
-
 static bool is_zip(enum file_format family) {
     return family == FILE_ZIP || family == FILE_JAR;
 }
@@ -156,12 +119,8 @@ static void open_claimed(const struct analysis *analysis, enum file_format claim
         open_format(analysis, FILE_ZIP);
     else if (is_zip(claimed))
         pass_embedded(analysis, span_find(bytes, 1, SPAN("PK\3\4")));
-    else if (claimed == FILE_TAR)
-        pass_embedded(analysis, find_tar(bytes));
     else
-        for (size_t i = 0; i < COUNT_OF(sought); i++)
-            if (sought[i].format == claimed)
-                pass_embedded(analysis, find_archive(bytes, 1, sought[i].signature));
+        pass_embedded(analysis, embedded_find(bytes, 1, claimed));
 }
 
 /* A session key packet (RFC 4880 5.1, 5.3) says too little to be a signature without a claim. */
@@ -230,9 +189,12 @@ static enum file_format search_for_container(const struct analysis *analysis,
     else if (claimed == FILE_PKCS7 && detected.class == CLASS_TEXT)
         open_format(analysis, found = FILE_PKCS7);
     else if (suspect)
-        found = open_embedded(analysis);
+        found = pass_embedded(analysis, embedded_find_any(analysis_bytes(analysis)));
+    else if (detected.class > CLASS_MIME || analysis->name.len) /* spares the text of pages */
+        found = pass_embedded(analysis, embedded_find_sure(analysis_bytes(analysis)));
     if (unknown) {
-        enum file_format tar = pass_embedded(analysis, find_tar(analysis_bytes(analysis)));
+        enum file_format tar =
+            pass_embedded(analysis, embedded_find(analysis_bytes(analysis), 1, FILE_TAR));
         found = found == FILE_UNKNOWN ? tar : found;
     }
     if (found == FILE_UNKNOWN && unknown && claimed != FILE_UNKNOWN &&
