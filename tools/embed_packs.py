@@ -29,12 +29,16 @@ def flatten(node: yaml.Node, depth: int = 0) -> bytes:
     return struct.pack("<BII", kind, node.start_mark.line + 1, size) + content
 
 
+def span(octets: str, size: int) -> str:
+    return f"{{(const unsigned char[]){{{octets}}}, {size}}}"
+
+
 def main() -> None:
     for path in map(Path, sys.argv[1:]):
         with path.open("rb") as file:
             parsed = flatten(yaml.compose(file, Loader=yaml.CBaseLoader))
-        print(f'{{"{path}", {{(const unsigned char[]){{\n#embed <{path}>\n}}, {path.stat().st_size}}},')
-        print(f' {{(const unsigned char[]){{{",".join(map(str, parsed))}}}, {len(parsed)}}}}},')
+        text = span(f"\n#embed <{path}>\n", path.stat().st_size)
+        print(f'{{"{path}", {text}, {span(",".join(map(str, parsed)), len(parsed))}}},')
 
 
 if __name__ == "__main__":

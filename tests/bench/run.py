@@ -52,7 +52,7 @@ def speed(setting: Setting) -> None:
             "scan": ours("scan", load),
             "clamscan": ["clamscan", "--no-summary", *uncached, "-d", signature,
                          load.files[0].parent],
-        }, 11)
+        }, 21)
         rows += [peer_row(load, "scan", peer, turns) for peer in ("rspamadm", "clamscan")]
     print_table("Beside the peers",
                 ["Files", "Command", "MB/s", "Peer", "MB/s", "Ratio", "Middle half"], rows)

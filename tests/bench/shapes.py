@@ -155,6 +155,8 @@ MIME: dict[str, Shape] = {
     "mbox near misses": flood("From a@example.com Mon Jan  1 00:00:00 2024\nTo: b\n", "\nFrom "),
     "bad base64": flood(BASE64 + "\n", "QQ==*"),
     "bad quoted-printable": flood("Content-Transfer-Encoding: quoted-printable\n\n", "= \t=x"),
+    "quoted-printable that is calm by turns": flood(
+        "Content-Transfer-Encoding: quoted-printable\n\n", ("a" * 70 + "=\n") * 6 + "=41=0D"),
     "deep multiparts": nested(in_multipart, 30, prose),
     "dashes in deep multiparts": nested(in_multipart, 30, text("", "--b\n")),
     "deep messages": nested(in_message("8bit"), 30, prose),
@@ -300,6 +302,7 @@ CONTAINERS: dict[str, Shape] = {
     "ZIP long names": many(lambda each: archives.zip_of({f"{n}{'a. ' * 9000}": b"a" for n in each}),
                            54_000),
     "ZIP signatures": flood("GIF89a", "PK\3\4PK\1\2PK\5\6"),
+    "archive signatures": flood("\1\2", "7z\xbc\xaf\x27\x1cMSCFRar!\x1a\7\0"),
     "overlapping ZIP headers": flood("", "PK\3\4--b\r\nbegin 644 a\n"),
     "gzip members": many(lambda each: gzip.compress(b"a") * len(each), 21),
     "compound streams": zipped(many(lambda each: compound.compound({f"{n}": b"a" for n in each}),
