@@ -16,6 +16,7 @@ DOCUMENTATION = ("description", "benign", "tests")
 
 
 def flatten(node: yaml.Node, depth: int = 0) -> bytes:
+    content: bytes
     if isinstance(node, yaml.ScalarNode):
         kind, size = SCALAR if node.value or node.style else BLANK, len(node.value.encode())
         content = node.value.encode() + b"\0"
